@@ -1,0 +1,75 @@
+# What a user can choose, and the defaults. docs/building.md describes each.
+
+option(SLUICE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SLUICE_BUILD_EXAMPLES "Build the recipes" ${PROJECT_IS_TOP_LEVEL})
+option(SLUICE_BUILD_BENCH "Build sluice_bench (CUDA back end only)" OFF)
+option(SLUICE_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+if(NOT SLUICE_BACKEND)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    set(SLUICE_BACKEND cuda)
+  else()
+    set(SLUICE_BACKEND host)
+  endif()
+endif()
+if(NOT SLUICE_BACKEND MATCHES "^(cuda|host)$")
+  message(FATAL_ERROR "SLUICE_BACKEND is '${SLUICE_BACKEND}'; it must be 'cuda' or 'host'.")
+endif()
+set(SLUICE_BACKEND ${SLUICE_BACKEND} CACHE STRING "Where device pipelines run: cuda or host")
+set_property(CACHE SLUICE_BACKEND PROPERTY STRINGS cuda host)
+message(STATUS "Sluice back end: ${SLUICE_BACKEND}")
+
+if(SLUICE_BUILD_BENCH AND NOT SLUICE_BACKEND STREQUAL "cuda")
+  message(FATAL_ERROR "SLUICE_BUILD_BENCH needs -DSLUICE_BACKEND=cuda.")
+endif()
+
+set(SLUICE_BUILD_PROGRAMS OFF)
+if(SLUICE_BUILD_TESTS OR SLUICE_BUILD_EXAMPLES OR SLUICE_BUILD_BENCH)
+  set(SLUICE_BUILD_PROGRAMS ON)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL OR SLUICE_BUILD_PROGRAMS)
+  option(SLUICE_WARNINGS_AS_ERRORS "Fail on a warning in Sluice's own code" ON)
+  option(SLUICE_GROUP_RECIPES "Only compile the recipes, in unity groups" OFF)
+  set(SLUICE_UNITY_SIZE 8 CACHE STRING "The most source files in one translation unit")
+  if(NOT SLUICE_UNITY_SIZE MATCHES "^[1-9][0-9]*$")
+    message(FATAL_ERROR "SLUICE_UNITY_SIZE is '${SLUICE_UNITY_SIZE}'; it must be 1 or more.")
+  endif()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(SLUICE_SANITIZE "Build with ASan and UBSan (host back end only)" OFF)
+  set(SLUICE_CONDA_DIR "${PROJECT_BINARY_DIR}/conda" CACHE PATH "Where conda-forge packages go")
+
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+  if(SLUICE_SANITIZE)
+    if(NOT SLUICE_BACKEND STREQUAL "host")
+      message(FATAL_ERROR "SLUICE_SANITIZE needs -DSLUICE_BACKEND=host.")
+    endif()
+    # Thrust 3.0 binds references to null system tags, which the null check reports.
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+  endif()
+endif()
+
+# Machine code for the first GPU, or for sm_90 if there is none. PTX would only cost build time.
+function(sluice_choose_architecture)
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
+    return()
+  endif()
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE capabilities ERROR_QUIET)
+  set(architecture 90)
+  if(capabilities MATCHES "^([0-9]+)\\.([0-9])")
+    set(architecture ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architecture}-real CACHE STRING "CUDA architectures")
+endfunction()

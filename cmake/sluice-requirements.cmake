@@ -1,0 +1,34 @@
+# sluice::requirements: what code that includes Sluice must be compiled and linked with. The right
+# answer depends on the consumer's CMake, toolkit and CCCL, so this file is installed, and run
+# again there.
+
+add_library(sluice::requirements INTERFACE IMPORTED)
+target_compile_features(sluice::requirements INTERFACE cxx_std_20)
+# Not CCCL::CCCL, which would fix Thrust's host and device systems for the whole project.
+target_link_libraries(sluice::requirements INTERFACE Thrust::Thrust)
+
+if(SLUICE_BACKEND STREQUAL "host")
+  target_compile_definitions(sluice::requirements
+                             INTERFACE SLUICE_BACKEND_HOST THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
+  target_link_libraries(sluice::requirements INTERFACE OpenMP::OpenMP_CXX)
+  return()
+endif()
+
+target_compile_options(sluice::requirements
+                       INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda>)
+if("cuda_std_20" IN_LIST CMAKE_CUDA_COMPILE_FEATURES)
+  target_compile_features(sluice::requirements INTERFACE cuda_std_20)
+else()
+  # CMake learned C++20 for nvcc in 3.25.2.
+  target_compile_options(sluice::requirements INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
+endif()
+
+# lib/ must share one CUDA runtime with the target that links it, so that target chooses.
+block()
+  set(runtime "$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>")
+  target_link_libraries(
+    sluice::requirements
+    INTERFACE CUDA::toolkit
+              $<$<STREQUAL:${runtime},SHARED>:CUDA::cudart>
+              $<$<OR:$<STREQUAL:${runtime},STATIC>,$<STREQUAL:${runtime},>>:CUDA::cudart_static>)
+endblock()

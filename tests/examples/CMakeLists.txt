@@ -1,0 +1,7 @@
+sluice_add_test_folder(examples)
+target_link_libraries(examples_tests PRIVATE recipe_support)
+
+sluice_add_test(examples.unknown_recipe script ${PROJECT_SOURCE_DIR}/examples/run no_such_recipe)
+set_tests_properties(
+  examples.unknown_recipe
+  PROPERTIES PASS_REGULAR_EXPRESSION "no recipe named 'no_such_recipe'.*  threshold")

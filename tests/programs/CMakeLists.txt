@@ -1,0 +1,10 @@
+# Each file is a whole program, for what only a process can show, such as a clean exit.
+# It passes if it exits 0 and prints nothing.
+
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  sluice_add_program(program_${name} ${source})
+  sluice_add_test(program.${name} program program_${name})
+  set_tests_properties(program.${name} PROPERTIES FAIL_REGULAR_EXPRESSION ".")
+endforeach()
