@@ -81,8 +81,9 @@ function(sluice_require name)
 
   # A parent project would not expect a package manager to run while it configures.
   if(NOT TARGET ${arg_TARGET} AND PROJECT_IS_TOP_LEVEL)
+    # Without --no-deps, conda-forge's C++ and OpenMP runtimes would shadow the compiler's.
     execute_process(COMMAND bash ${PROJECT_SOURCE_DIR}/scripts/conda-install ${SLUICE_CONDA_DIR}
-                            ${name} ${arg_CONDA} RESULT_VARIABLE status)
+                            ${name} --no-deps ${arg_CONDA} RESULT_VARIABLE status)
     if(status EQUAL 0)
       cmake_language(CALL sluice_find_${name} PREFIX ${SLUICE_CONDA_DIR}/${name})
     endif()

@@ -10,6 +10,11 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support OBJECT ${support_sources})
 sluice_configure_target(test_support)
 target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest range-v3::range-v3)
+if(SLUICE_BACKEND STREQUAL "host")
+  # Saves about 3 s a group. Our own headers stay out, so that editing one does not rebuild this.
+  target_precompile_headers(test_support PRIVATE <gmock/gmock.h> <gtest/gtest.h> <ranges>
+                            <thrust/device_vector.h> <thrust/functional.h> <thrust/host_vector.h>)
+endif()
 
 # sluice_add_test_folder(<folder>): tests/<folder>/*_test.cu become the executable <folder>_tests
 # and the CTest test <folder>.
@@ -18,6 +23,9 @@ function(sluice_add_test_folder folder)
   sluice_unity_groups(groups ${folder} SOURCES ${sources})
   sluice_add_program(${folder}_tests ${groups})
   target_link_libraries(${folder}_tests PRIVATE test_support)
+  if(SLUICE_BACKEND STREQUAL "host")
+    target_precompile_headers(${folder}_tests REUSE_FROM test_support)
+  endif()
 
   set(arguments --gtest_brief=1 --gtest_output=xml:${PROJECT_BINARY_DIR}/results/${folder}.xml)
   if(SLUICE_SANITIZE)

@@ -95,7 +95,7 @@ std::string why_not_a_number(std::string_view text) {
   if (scan_number(text, value) == std::errc::result_out_of_range) {
     return quote(text) + " is outside the range of a double";
   }
-  if (matches(text, "^[-+]?[0-9]*,[0-9]+(e[-+]?[0-9]+)?$")) {
+  if (matches(text, "^[-+]?[0-9]*(,[0-9]+(e[-+]?[0-9]+)?|(,[0-9]{3})+([.][0-9]+)?)$")) {
     return quote(text) +
            " is ambiguous: it may have a decimal comma, a thousands separator or two columns;"
            " write one number, with a decimal point";
@@ -161,10 +161,12 @@ std::vector<double> parse_text(const std::string& file, std::string bytes) {
     const std::string_view line = trim(take_line(text));
     if (line.empty() || is_comment(line)) continue;
     const std::string_view cell = unquote(line);
+    const auto place = [&] { return file + ", line " + std::to_string(number); };
+    if (cell.empty()) fail(place(), "the cell is empty; delete the line, or write nan for a gap");
     if (const auto sample = to_number(cell)) {
       samples.push_back(*sample);
     } else if (!header_allowed || !is_header(cell)) {
-      fail(file + ", line " + std::to_string(number), why_not_a_number(cell));
+      fail(place(), why_not_a_number(cell));
     }
     header_allowed = false;
   }

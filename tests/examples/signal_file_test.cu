@@ -99,12 +99,14 @@ TEST_F(SignalFile, DamagedFirstNumberIsNoHeader) {
 TEST_F(SignalFile, NamesTheLineAndTheValue) {
   EXPECT_THAT(refusal("mV\r\n1\r\n\r\noops\r\n"), HasSubstr("a.txt, line 4: 'oops'"));
   EXPECT_THAT(refusal("1\n#N/A\n2\n"), HasSubstr("line 2: '#N/A'"));
+  EXPECT_THAT(refusal("1\n\"\"\n2\n"), HasSubstr("line 2: the cell is empty"));
   EXPECT_THAT(refusal("1\n1e999\n"), HasSubstr("outside the range"));
   EXPECT_LT(refusal("1\n" + std::string(1 << 20, 'x')).size(), 1000U);
 }
 
 TEST_F(SignalFile, RefusesWhatIsAmbiguous) {
   EXPECT_THAT(refusal("1,5\n"), AllOf(HasSubstr("'1,5' is ambiguous"), HasSubstr("decimal comma")));
+  EXPECT_THAT(refusal("1,234.5\n"), HasSubstr("thousands separator"));
   for (const std::string row : {"0.1,2.5", "1;2", "1\t2", "1 -2", "\"1\",\"2\""}) {
     EXPECT_THAT(refusal("t,v\n" + row), AllOf(HasSubstr("line 2"), HasSubstr("several columns")));
   }
