@@ -1,0 +1,66 @@
+// Reading memory that the same pipeline may be writing.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <sluice/core/backend.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/flow.hpp>
+#include <sluice/core/lengths.hpp>
+#include <sluice/core/region.hpp>
+#include <sluice/core/run.hpp>
+#include <sluice/core/sink.hpp>
+#include <vector>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+/// `data`, or a copy of it if `bytes` are also a destination. Every source that names memory goes
+/// through here, which makes every terminal safe in place. If `used` is set, only that many items
+/// are read.
+template <any_run Run, class T>
+const T* readable(Run& run, const T* data, const region& bytes, const length_ref& used = {}) {
+  if (!run.must_copy(bytes)) return data;
+  const auto items = static_cast<index_t>(bytes.span() / sizeof(T));
+  if constexpr (!plain_data<T>) {
+    if (!run.is_live()) return data;
+    auto copy = std::make_shared<const std::vector<T>>(data, data + items);
+    run.keep(copy);
+    return copy->data();
+  } else {
+    T* copy = run.template scratch<T>(items);
+    if (used) {
+      const extent length = detail::stored_length(run, items, clamped_length{used, {items}, {}});
+      visit_items(run, detail::source_flow<false>(pointer_reader<T>{data}, length),
+                  store_at_position<pointer_writer<T>>{{{copy}, {.capacity = items}}});
+    } else {
+      run.note_call("copy of a source that is also the destination");
+      run.copy_bytes(copy, data, bytes.span());
+    }
+    return copy;
+  }
+}
+
+template <class T>
+inline constexpr char type_tag = 0;
+
+/// Lets the pipeline's last stage write straight into `to`, if it is plain memory.
+template <any_run Run, writer Writer>
+void offer_destination(Run& run, const sink<Writer>& to) {
+  if constexpr (is_pointer_writer<Writer>) {
+    run.offered = {to.out.data, &type_tag<typename Writer::value_type>, to.limits.capacity};
+  }
+}
+
+/// Room for the values of a stage that stores: the terminal's destination if they would only be
+/// copied there, else scratch.
+template <class T, any_run Run, bool UsesOrigins>
+T* output_space(Run& run, const downstream<UsesOrigins>& later, const extent& length) {
+  const bool fits = length.stored == nullptr && length.bound <= run.offered.capacity;
+  if (later.is_terminal && fits && run.offered.type == &type_tag<T>) {
+    run.offered.filled = true;
+    return static_cast<T*>(run.offered.data);
+  }
+  return run.template scratch<T>(length.bound);
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI

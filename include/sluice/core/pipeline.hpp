@@ -1,0 +1,119 @@
+// A source and its stages: a value that does nothing until a terminal runs it.
+#pragma once
+
+#include <cstddef>
+#include <sluice/core/config.hpp>
+#include <sluice/core/flow.hpp>
+#include <sluice/core/run.hpp>
+#include <sluice/core/traits.hpp>
+#include <tuple>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+/// Each container that a pipeline can initialise specialises this with `static C from(pipeline)`.
+template <class C>
+struct result_adapter;
+
+template <class C>
+concept result_container = requires { sizeof(result_adapter<C>); };
+
+template <bool TerminalUsesOrigins, any_run Run, any_flow Flow>
+Flow apply_stages(Run& /*run*/, const Flow& in, bool /*feeds_terminal*/) {
+  return in;
+}
+
+template <bool TerminalUsesOrigins, any_run Run, any_flow Flow, stage Stage, stage... Rest>
+auto apply_stages(Run& run, const Flow& in, bool feeds_terminal, const Stage& first,
+                  const Rest&... rest) {
+  const downstream<TerminalUsesOrigins || traits_of<Rest...>.uses_origins> later{
+      feeds_terminal && sizeof...(Rest) == 0};
+  if constexpr (Stage::traits.placements == 0) run.note_part(Stage::name);
+  if constexpr (requires { first.apply(run, in, later); }) {
+    return detail::apply_stages<TerminalUsesOrigins>(run, first.apply(run, in, later),
+                                                     feeds_terminal, rest...);
+  } else {
+    return detail::apply_stages<TerminalUsesOrigins>(run, first.apply(run, in), feeds_terminal,
+                                                     rest...);
+  }
+}
+
+template <source Source, stage... Stages>
+struct [[nodiscard("a pipeline does nothing until a terminal runs it")]] pipeline : source_tag {
+  static constexpr part_traits traits = traits_of<Source, Stages...>;
+
+  Source head;
+  std::tuple<Stages...> stages;
+
+  /// Lowers the stages, for an outer pipeline.
+  template <any_run Run>
+  auto open(Run& run) const {
+    return lower<false>(run, false);
+  }
+
+  /// Lowers the stages, for `Terminal`.
+  template <terminal Terminal, any_run Run>
+  auto open_for(Run& run) const {
+    auto lowered = lower<Terminal::traits.uses_origins>(run, true);
+    run.note_part(Terminal::name);
+    return lowered;
+  }
+
+  /// What its `on(...)` says, if it has one.
+  [[nodiscard]] placement placed() const {
+    placement where;
+    std::apply([&](const Stages&... each) { (place(each, where), ...); }, stages);
+    if (where.ctx == nullptr) {
+      where.stream = explicit_stream(where.stream, default_stream::SLUICE_DETAIL_STREAM_MODE);
+    }
+    return where;
+  }
+
+  /// Initialising a container runs the pipeline, as `to<C>()` does.
+  template <result_container C>
+  operator C() const {  // NOLINT(google-explicit-constructor): that is its purpose
+    return result_adapter<C>::from(*this);
+  }
+
+ private:
+  template <bool UsesOrigins, any_run Run>
+  auto lower(Run& run, bool feeds_terminal) const {
+    return lower<UsesOrigins>(run, feeds_terminal, std::index_sequence_for<Stages...>{});
+  }
+
+  template <bool UsesOrigins, any_run Run, std::size_t... Is>
+  auto lower(Run& run, bool feeds_terminal, std::index_sequence<Is...> /*stages*/) const {
+    return detail::apply_stages<UsesOrigins>(run, head.open(run), feeds_terminal,
+                                             std::get<Is>(stages)...);
+  }
+
+  template <stage Stage>
+  static void place([[maybe_unused]] const Stage& each, [[maybe_unused]] placement& where) {
+    if constexpr (Stage::traits.placements != 0) where = each.where;
+  }
+};
+
+template <class P>
+inline constexpr bool is_pipeline = false;
+template <class Source, class... Stages>
+inline constexpr bool is_pipeline<pipeline<Source, Stages...>> = true;
+
+template <class P>
+concept any_pipeline = is_pipeline<P>;
+
+template <source Source>
+auto as_pipeline(Source head) {
+  if constexpr (is_pipeline<Source>) {
+    return head;
+  } else {
+    return pipeline<Source>{{}, std::move(head), {}};
+  }
+}
+
+template <source Source, stage... Stages, stage Next>
+auto append(pipeline<Source, Stages...> front, Next next) {
+  return pipeline<Source, Stages..., Next>{
+      {}, std::move(front.head), std::tuple_cat(std::move(front.stages), std::tuple<Next>(next))};
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct nonzero_step : step {
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class T>
+  SLUICE_FN bool operator()(const item<T>& in) const {
+    return in.value != T{};
+  }
+};
+
+struct nonzero_stage : stage_tag {
+  static constexpr const char* name = "nonzero";
+  static constexpr part_traits traits{};
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& /*run*/, const Flow& in) const {
+    return in.filter(nonzero_step{});
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Keeps the items that differ from zero. NaN does; -0.0 does not.
+[[nodiscard]] inline auto nonzero() { return detail::make_closure(detail::nonzero_stage{}); }
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/core/context.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/run.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct host_tag {};
+
+template <side Side>
+struct on_stage : stage_tag {
+  static constexpr const char* name = "on";
+  static constexpr part_traits traits{.memory = Side, .in_step = true, .placements = 1};
+
+  placement where;
+
+  template <any_run Run, any_flow Flow>
+  Flow apply(Run& /*run*/, const Flow& in) const {
+    return in;
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The CPU, for `on(host)`.
+inline constexpr detail::host_tag host{};
+
+/// Runs the whole pipeline on `stream`, with scratch from a pool.
+[[nodiscard]] inline auto on(stream_t stream) {
+  return detail::make_closure(detail::on_stage<detail::side::device>{{}, {.stream = stream}});
+}
+
+/// Runs the whole pipeline on the stream of `ctx`, with its scratch.
+[[nodiscard]] inline auto on(context& ctx) {
+  return detail::make_closure(detail::on_stage<detail::side::device>{
+      {}, {.ctx = &detail::live_context(detail::access::state(ctx))}});
+}
+
+/// Runs the whole pipeline on the CPU's threads.
+[[nodiscard]] inline auto on(detail::host_tag /*host*/) {
+  return detail::make_closure(detail::on_stage<detail::side::host>{});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

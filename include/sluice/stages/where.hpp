@@ -1,0 +1,48 @@
+#pragma once
+
+#include <concepts>
+#include <sluice/core/callable.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <side Side, class Pred>
+struct where_step : step {
+  callable<Side, Pred> pred;
+
+  template <class T>
+  SLUICE_FN bool operator()(const item<T>& in) const {
+    return pred.template on_item<bool>(in.value);
+  }
+};
+
+template <class Pred>
+struct where_stage : stage_tag {
+  static constexpr const char* name = "where";
+  static constexpr part_traits traits{};
+
+  Pred pred;
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& /*run*/, const Flow& in) const {
+    if constexpr (check_call<Pred, typename Flow::value_type>) {
+      return in.filter(where_step<Run::memory, Pred>{{}, {pred}});
+    } else {
+      return in;
+    }
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Keeps the items for which `pred` is true, in order. `pred` runs once an item.
+template <std::copy_constructible Pred>
+[[nodiscard]] auto where(Pred pred) {
+  return detail::make_closure(detail::where_stage<Pred>{{}, std::move(pred)});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/core/reduction.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct count_reducer {
+  using state = index_t;
+  using result = index_t;
+
+  [[nodiscard]] SLUICE_FN static state identity() { return 0; }
+  template <class T>
+  [[nodiscard]] SLUICE_FN static state lift(const item<T>& /*in*/) {
+    return 1;
+  }
+  [[nodiscard]] SLUICE_FN static state combine(state a, state b) { return a + b; }
+  [[nodiscard]] SLUICE_FN static result finish(state total) { return total; }
+};
+
+template <class Out>
+struct write_extent {
+  extent length;
+  Out* out;
+
+  SLUICE_FN void operator()() const { *out = static_cast<Out>(length.get()); }
+};
+
+struct count_rule {
+  static constexpr const char* name = "count";
+  static constexpr part_traits traits{};
+
+  template <side Side, class T>
+  [[nodiscard]] count_reducer reducer_for() const {
+    return {};
+  }
+
+  template <any_flow Flow>
+  [[nodiscard]] leaf_limits<index_t> largest(const Flow& in) const {
+    return {in.length.bound};
+  }
+
+  template <any_run Run, dense_flow Flow, class Out>
+  void write(Run& run, const Flow& in, Out* out) const {
+    run_once(run, write_extent<Out>{in.length, out});
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The number of items.
+[[nodiscard]] inline auto count() { return detail::make_reduction(detail::count_rule{}); }
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <sluice/core/backend.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/sink.hpp>
+#include <string>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct explain_terminal : terminal_tag {
+  static constexpr const char* name = "into";  // the terminal whose plan it gives
+  static constexpr part_traits traits{};
+  static constexpr bool waits = true;
+  static constexpr bool plans_only = true;
+
+  template <any_run Run, any_pipeline Pipeline>
+  std::string launch(Run& run, const Pipeline& items) const {
+    run.start_notes();
+    const auto in = items.template open_for<explain_terminal>(run);
+    const pointer_writer<typename decltype(in)::value_type> nowhere{};
+    store_items(run, in, detail::make_sink(nowhere, {.capacity = in.length.bound}));
+    return run.notes();
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The plan for storing the items, for people to read: the stages fused, the calls made, and the
+/// bytes of scratch. Runs nothing.
+[[nodiscard]] inline auto explain() { return detail::make_closure(detail::explain_terminal{}); }
+
+}  // namespace sluice::inline SLUICE_ABI

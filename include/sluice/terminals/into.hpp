@@ -1,0 +1,71 @@
+#pragma once
+
+#include <sluice/core/adapt.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/memory.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/store.hpp>
+#include <sluice/sources/counted.hpp>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <source Dest>
+struct into_terminal : terminal_tag {
+  static constexpr const char* name = "into";
+  static constexpr part_traits traits = Dest::traits;
+  static constexpr bool waits = false;
+
+  Dest dest;
+
+  template <any_run Run, any_pipeline Pipeline>
+  void launch(Run& run, const Pipeline& items) const {
+    if constexpr (destination<Dest>) {
+      const auto to = dest.open_sink(run, name);
+      if constexpr (traits_of<Pipeline, Dest>.in_step) run.allow_in_place();
+      detail::offer_destination(run, to);
+      const auto in = items.template open_for<into_terminal>(run);
+      check_room(in, to.limits.capacity);
+      detail::check_types_fit(name, in, to);
+      if (!run.offered.filled) {
+        store_items(run, in, to);
+      } else if (to.limits.length) {
+        run_once(run, finish_sink{to.limits, in.length});
+      }
+    }
+  }
+
+ private:
+  template <any_flow Flow>
+  static void check_room([[maybe_unused]] const Flow& in, [[maybe_unused]] index_t capacity) {
+    static_assert(Dest::has_length || has_known_count<Flow>,
+                  "sluice: only the device knows how many items this pipeline gives; store them "
+                  "with into(buffer), or with into(range, length).");
+    if constexpr (has_known_count<Flow>) {
+      if (in.length.bound <= capacity) return;
+      mistake what = overflow(name);
+      if (!Dest::has_length) what.kind = error_kind::size;
+      raise(what, in.length.bound, capacity);
+    }
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Stores the items in `dest`, with no wait. A buffer or a `counted` range also gets their number.
+/// Any other range needs a number that the host knows, and keeps its tail.
+template <class Dest>
+[[nodiscard]] auto into(Dest&& dest) {
+  auto adapted = detail::as_destination(std::forward<Dest>(dest));
+  return detail::make_closure(detail::into_terminal<decltype(adapted)>{{}, std::move(adapted)});
+}
+
+/// Stores the items in `range`, and their number in `length`.
+template <class Range, class Length>
+[[nodiscard]] auto into(Range&& range, Length&& length) {
+  return sluice::into(sluice::counted(std::forward<Range>(range), std::forward<Length>(length)));
+}
+
+}  // namespace sluice::inline SLUICE_ABI

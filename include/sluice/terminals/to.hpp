@@ -1,0 +1,159 @@
+#pragma once
+
+#include <thrust/device_ptr.h>
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <sluice/core/buffer.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/store.hpp>
+#include <sluice/sources/vector.hpp>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class T>
+sink<pointer_writer<T>> exact_sink(T* data, index_t items) {
+  return {{data}, {.capacity = items}};
+}
+
+/// The items in scratch, for a container that the run cannot write.
+template <class T, any_run Run, any_flow Flow>
+std::pair<T*, index_t> stage_items(Run& run, const Flow& in) {
+  std::pair<T*, index_t> staged{};
+  detail::store_exactly(run, in, [&](index_t items) {
+    staged = {run.template scratch<T>(items), items};
+    return detail::exact_sink(staged.first, items);
+  });
+  return staged;
+}
+
+/// Each `fill` gives the container, whose items are there after the run's next wait.
+template <known_vector V, any_run Run, any_flow Flow>
+V fill(std::type_identity<V> /*container*/, Run& run, const Flow& in) {
+  using value = typename V::value_type;
+  constexpr side target = side_of_vector<V>;
+  constexpr bool resizable = contiguous_vector<V> && std::default_initializable<value>;
+  if constexpr (resizable && (target == Run::memory || target == side::either)) {
+    V result;
+    detail::store_exactly(run, in, [&](index_t items) {
+      if (run.is_live()) result.resize(static_cast<std::size_t>(items));
+      return detail::exact_sink(thrust::raw_pointer_cast(result.data()), items);
+    });
+    return result;
+  } else {
+    const auto [data, items] = detail::stage_items<value>(run, in);
+    const auto size = static_cast<std::size_t>(run.is_live() ? items : 0);
+    if constexpr (Run::memory == side::host) {
+      return V(data, data + size);
+    } else if constexpr (target != side::host) {
+      run.wait();
+      return V(thrust::device_pointer_cast(data), thrust::device_pointer_cast(data + size));
+    } else if constexpr (resizable) {
+      V result(size);
+      run.copy_bytes(result.data(), data, size * sizeof(value));
+      return result;
+    } else {
+      std::vector<std::byte> bytes((size + 1) * sizeof(value));  // one more, to align in
+      void* start = bytes.data();
+      std::size_t room = bytes.size();
+      auto* copy = static_cast<value*>(std::align(alignof(value), 0, start, room));
+      run.copy_bytes(copy, data, size * sizeof(value));
+      run.wait();
+      return V(copy, copy + size);
+    }
+  }
+}
+
+template <class T, any_run Run, any_flow Flow>
+buffer<T> fill(std::type_identity<buffer<T>> /*container*/, Run& run, const Flow& in) {
+  if constexpr (Run::memory == side::host) {
+    const auto [data, items] = detail::stage_items<T>(run, in);
+    if (!run.is_live()) return {};
+    run.wait();
+    buffer<T> result(items);
+    access::state(result)->upload(data, sizeof(T));
+    return result;
+  } else {
+    std::unique_ptr<buffer_state> state;
+    detail::store_exactly(run, in, [&](index_t items) {
+      if (!run.is_live()) return detail::exact_sink(static_cast<T*>(nullptr), items);
+      state = std::make_unique<buffer_state>(items, sizeof(T), run.stream());
+      auto to = detail::exact_sink(static_cast<T*>(state->data()), items);
+      to.limits.length = length_ref(static_cast<index_t*>(state->length().data()));
+      to.limits.mirror = state->mirror();
+      return to;
+    });
+    return access::adopt<buffer<T>>(std::move(state));
+  }
+}
+
+template <class C>
+inline constexpr bool is_buffer = false;
+template <class T>
+inline constexpr bool is_buffer<buffer<T>> = true;
+
+template <class C>
+concept fillable = known_vector<C> || is_buffer<C>;
+
+template <class C>
+struct whole_type {
+  template <class Item>
+  using type = C;
+};
+
+template <template <class...> class C>
+struct deduced_type {
+  template <class Item>
+  using type = C<Item>;
+};
+
+template <class Naming>
+struct to_terminal : terminal_tag {
+  static constexpr const char* name = "to";
+  static constexpr part_traits traits{};
+  static constexpr bool waits = true;
+
+  template <any_run Run, any_pipeline Pipeline>
+  auto launch(Run& run, const Pipeline& items) const {
+    const auto in = items.template open_for<to_terminal>(run);
+    using container = typename Naming::template type<typename decltype(in)::value_type>;
+    static_assert(fillable<container>,
+                  "sluice: to<...>() makes a std::vector, a Thrust vector or a buffer; make one of "
+                  "those, and build the other container from it.");
+    check_narrowing<typename container::value_type>(name, in.largest);
+    return [result = detail::fill(std::type_identity<container>{}, run, in)]() mutable {
+      return std::move(result);
+    };
+  }
+};
+
+template <fillable C>
+struct result_adapter<C> {
+  template <any_pipeline Pipeline>
+  static C from(const Pipeline& items) {
+    return detail::execute(items, to_terminal<whole_type<C>>{});
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Waits, and gives the items in a container of just their number, as in `to<std::vector>()`.
+template <template <class...> class Container>
+[[nodiscard]] auto to() {
+  return detail::make_closure(detail::to_terminal<detail::deduced_type<Container>>{});
+}
+
+/// The same with the item type named, as in `to<std::vector<int>>()`.
+template <class Container>
+[[nodiscard]] auto to() {
+  return detail::make_closure(detail::to_terminal<detail::whole_type<Container>>{});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,47 @@
+// The insides of a context.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <sluice/core/context.hpp>
+#include <vector>
+
+#include "fault_log.hpp"
+
+namespace sluice::detail::inline SLUICE_LIB {
+
+struct context_state {
+  struct block {
+    void* data = nullptr;
+    std::size_t bytes = 0;
+  };
+
+  /// With no stream, it makes one.
+  context_state(any_allocator user_allocator, std::optional<stream_t> borrowed);
+  context_state(const context_state&) = delete;
+  context_state& operator=(const context_state&) = delete;
+  ~context_state();
+
+  /// In the order of the context's stream.
+  [[nodiscard]] void* allocate(std::size_t bytes) const;
+  void release(const block& done) const noexcept;
+
+  /// Replaces the scratch by a larger block.
+  void grow(std::size_t bytes);
+
+  any_allocator allocator;
+  lowering route = lowering::automatic;
+  std::shared_ptr<fault_log> faults;
+  std::unique_ptr<device_cell> launch_state;
+  int device;
+  bool owns_stream;
+  stream_t stream;
+
+  block scratch;
+  bool scratch_captured = false;
+  std::vector<block> captured;     // outgrown, but a graph may still use it
+  std::size_t waiting_demand = 0;  // the most that a pipeline found it needed midway
+};
+
+}  // namespace sluice::detail::inline SLUICE_LIB

@@ -1,0 +1,33 @@
+// Where the faults and the small results of a context, or of a thread without one, arrive.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <sluice/core/config.hpp>
+#include <sluice/core/device_cell.hpp>
+#include <sluice/core/fault.hpp>
+
+namespace sluice::detail::inline SLUICE_LIB {
+
+class fault_log {
+ public:
+  fault_log();
+
+  [[nodiscard]] int* claimed() const { return static_cast<int*>(claimed_.data()); }
+  [[nodiscard]] fault_record* record() const { return static_cast<fault_record*>(record_.get()); }
+  [[nodiscard]] void* mailbox() const { return mailbox_.get(); }
+
+  /// Throws the recorded fault, if there is one, and makes room for the next.
+  void throw_first();
+
+ private:
+  std::shared_ptr<void> record_;
+  std::shared_ptr<void> mailbox_;
+  device_cell claimed_;  // after the pinned pieces: its destructor waits for their writers
+  std::mutex taking_;    // a buffer's size() may come from another thread
+};
+
+/// The calling thread's log for a device.
+const std::shared_ptr<fault_log>& thread_log(int device);
+
+}  // namespace sluice::detail::inline SLUICE_LIB

@@ -1,0 +1,215 @@
+// A run's passes, memory and waits.
+#include <algorithm>
+#include <cstring>
+#include <new>
+#include <sluice/core/run.hpp>
+#include <string>
+
+#include "context_state.hpp"
+#include "fault_log.hpp"
+#include "platform.hpp"
+
+namespace sluice::detail::inline SLUICE_LIB {
+namespace {
+
+using platform::alignment;
+
+// What the plan gets for scratch. Not null, which means "none" to extents and to CUB.
+alignas(alignment) std::byte planned_scratch;
+
+std::size_t round_up(std::size_t n, std::size_t to) { return (n + to - 1) / to * to; }
+
+std::byte* align_up(void* block, std::size_t to) {
+  const auto address = reinterpret_cast<std::uintptr_t>(block);
+  return static_cast<std::byte*>(block) + (round_up(address, to) - address);
+}
+
+void check_device(const char* op, const char* owner, int its_device, int current) {
+  if (its_device == current) return;
+  throw sluice_error(std::string(op) + ": the " + owner + " belongs to device " +
+                     std::to_string(its_device) + ", but the current device is " +
+                     std::to_string(current));
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the byte arrays are raw storage
+run_base::run_base(const placement& where, side memory, bool waits)
+    : ctx_(where.ctx), stream_(where.stream), on_host_(memory == side::host), waits_(waits) {
+  if (on_host_) {
+    claimed_ = &own_claimed_;
+    record_ = &own_record_;
+    mailbox_ = own_mailbox_.data();
+    return;
+  }
+  platform::forget_last_error();
+  device_ = platform::current_device();
+  if (ctx_ != nullptr) {
+    check_device("on", "context", ctx_->device, device_);
+    stream_ = ctx_->stream;
+    prefers_cub_ = ctx_->route == lowering::cub;
+    log_ = &ctx_->faults;
+  } else {
+    check_device("on", "stream", platform::stream_device(stream_), device_);
+    log_ = &thread_log(device_);
+  }
+  claimed_ = (*log_)->claimed();
+  record_ = (*log_)->record();
+  mailbox_ = (*log_)->mailbox();
+}
+
+run_base::~run_base() {
+  if (pass_ == pass::rehearsal) platform::end_rehearsal(stream_);
+  for (const block& done : borrowed_) {
+    if (on_host_) {
+      ::operator delete(done.data);
+    } else if (ctx_ != nullptr) {
+      ctx_->release({done.data, done.bytes});
+    } else {
+      platform::pool_release(done.data, stream_);
+    }
+  }
+}
+
+void run_base::go_live(const char* terminal) {
+  capturing_ = !on_host_ && platform::is_capturing(stream_);
+  if (capturing_ && waits_) {
+    throw sluice_error(std::string(terminal) +
+                       ": this terminal waits, which a stream cannot do while a graph is captured "
+                       "from it; use into(...) instead");
+  }
+  leave_plan(pass::live);
+}
+
+void run_base::rehearse() {
+  capturing_ = platform::is_capturing(stream_);
+  leave_plan(pass::plan);
+#if !defined(SLUICE_BACKEND_HOST)  // which has no kernels to load, and just plans again
+  stream_ = platform::begin_rehearsal();
+  pass_ = pass::rehearsal;
+#endif
+}
+
+void run_base::leave_plan(pass next) {
+  // A user's allocator promises no alignment, so every block has room to be aligned in.
+  std::size_t bytes = demand_ == 0 ? 0 : demand_ + alignment;
+  void* memory = nullptr;
+  if (ctx_ == nullptr) {
+    if (bytes != 0) memory = borrow(bytes);
+  } else {
+    if (waits_) bytes = std::max(bytes, std::exchange(ctx_->waiting_demand, 0));
+    if (bytes > ctx_->scratch.bytes) {
+      if (capturing_) {
+        throw sluice_error("context: the pipeline needs " + std::to_string(bytes) +
+                           " bytes of scratch and there are " +
+                           std::to_string(ctx_->scratch.bytes) +
+                           ", which cannot grow while a graph is captured; call reserve first");
+      }
+      ctx_->grow(bytes);
+    }
+    if (capturing_ && bytes != 0) ctx_->scratch_captured = true;
+    memory = ctx_->scratch.data;
+    bytes = ctx_->scratch.bytes;
+  }
+  if (memory != nullptr) {
+    arena_ = align_up(memory, alignment);
+    arena_bytes_ = bytes - alignment;
+  }
+  demand_ = 0;
+  writes_.clear();
+  written_cells_.clear();
+  pass_ = next;
+}
+
+void run_base::finish() {
+  if (!is_live()) return;
+  if (ctx_ != nullptr && demand_ > arena_bytes_) ctx_->waiting_demand = demand_ + alignment;
+  for (device_cell* cell : written_cells_) {
+    cell->written_under(*log_);
+    if (!capturing_) cell->written_on(stream_);
+  }
+  if (waits_) wait();
+}
+
+void* run_base::borrow(std::size_t bytes) {
+  borrowed_.reserve(borrowed_.size() + 1);
+  void* data = nullptr;
+  if (on_host_) {
+    data = ::operator new(bytes);
+  } else {
+    data = ctx_ != nullptr ? ctx_->allocate(bytes) : platform::pool_allocate(bytes, stream_);
+  }
+  borrowed_.push_back({data, bytes});
+  return data;
+}
+
+void* run_base::scratch_bytes(index_t items, std::size_t item_bytes, std::size_t item_alignment) {
+  const auto wanted = static_cast<std::size_t>(
+      checked_product("scratch", greater_of(items, 1), static_cast<index_t>(item_bytes)));
+  const std::size_t aligned_to = std::max(alignment, item_alignment);
+  const std::size_t bytes = round_up(wanted, alignment) + (aligned_to - alignment);
+  const std::size_t offset = demand_;
+  demand_ = static_cast<std::size_t>(
+      checked_sum("scratch", static_cast<index_t>(offset), static_cast<index_t>(bytes)));
+
+  if (planning()) return &planned_scratch;
+  if (demand_ <= arena_bytes_) return align_up(arena_ + offset, aligned_to);
+  // Only a pipeline that has read a length midway needs more than it planned.
+  return align_up(borrow(bytes + alignment), aligned_to);
+}
+
+void* run_base::launch_state(std::size_t bytes) {
+  if (ctx_ != nullptr) return ctx_->launch_state->data();
+  auto* fresh = scratch<std::byte>(static_cast<index_t>(bytes));
+  zero_bytes(fresh, bytes);
+  return fresh;
+}
+
+void run_base::copy_bytes(void* to, const void* from, std::size_t bytes) {
+  if (planning() || bytes == 0) return;
+  if (on_host_) {
+    std::memcpy(to, from, bytes);
+  } else {
+    platform::copy(to, from, bytes, stream_);
+  }
+}
+
+void run_base::zero_bytes(void* to, std::size_t bytes) {
+  if (planning() || bytes == 0) return;
+  if (on_host_) {
+    std::memset(to, 0, bytes);
+  } else {
+    platform::zero(to, bytes, stream_);
+  }
+}
+
+void run_base::wait() {
+  if (!is_live()) return;
+  if (!on_host_) {
+    platform::sync(stream_);
+    (*log_)->throw_first();
+  } else if (own_record_.ready != 0) {
+    raise(own_record_.what, own_record_.first, own_record_.second);
+  }
+}
+
+index_t run_base::read_length(const extent& length) {
+  if (length.stored == nullptr) return length.bound;
+  if (!is_live()) return 0;
+  if (on_host_) return *length.stored;
+  copy_bytes(mailbox_, length.stored, sizeof(index_t));
+  wait();
+  index_t value = 0;
+  std::memcpy(&value, mailbox_, sizeof(value));
+  return value;
+}
+
+int run_base::multiprocessors() const { return platform::multiprocessors(device_); }
+
+void run_base::check(int status, const char* call) { platform::check(status, call); }
+
+void run_base::will_read(const device_cell& cell, const char* op) const {
+  check_device(op, "buffer or scalar", cell.device(), device_);
+}
+
+}  // namespace sluice::detail::inline SLUICE_LIB

@@ -1,0 +1,49 @@
+// A run's checks that its destinations overlap nothing but themselves.
+#include <algorithm>
+#include <sluice/core/run.hpp>
+
+namespace sluice::detail::inline SLUICE_LIB {
+
+void run_base::will_write(const region& bytes, const char* op) {
+  for (const write& earlier : writes_) {
+    if (earlier.bytes.overlaps(bytes)) {
+      raise({error_kind::size, op, "two destinations, of {} and {} bytes, overlap"},
+            static_cast<index_t>(earlier.bytes.span()), static_cast<index_t>(bytes.span()));
+    }
+  }
+  writes_.push_back({bytes, op, false});
+}
+
+void run_base::will_write(device_cell& cell, const char* op) {
+  will_read(cell, op);
+  written_cells_.push_back(&cell);
+}
+
+bool run_base::is_written(const device_cell& cell) const {
+  return std::ranges::find(written_cells_, &cell) != written_cells_.end();
+}
+
+bool run_base::must_copy(const region& bytes) {
+  for (write& destination : writes_) {
+    if (!destination.bytes.overlaps(bytes)) continue;
+    if (destination.bytes != bytes) {
+      raise({error_kind::size, destination.op,
+             "the destination ({} bytes) overlaps an input ({} bytes); it may be exactly the "
+             "source, or apart from it"},
+            static_cast<index_t>(destination.bytes.span()), static_cast<index_t>(bytes.span()));
+    }
+    if (!opening_table) {
+      destination.is_source = true;
+      return !in_place_;
+    }
+    if (!destination.is_source) {
+      raise({error_kind::size, destination.op,
+             "the destination ({} bytes) is also a table that the pipeline looks things up in"},
+            static_cast<index_t>(bytes.span()));
+    }
+    return true;
+  }
+  return false;
+}
+
+}  // namespace sluice::detail::inline SLUICE_LIB

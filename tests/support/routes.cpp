@@ -1,0 +1,67 @@
+#include "support/routes.hpp"
+
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "support/device.hpp"
+#include "support/graph.hpp"
+
+namespace test {
+namespace {
+
+const std::vector<route>& routes() {
+  static sluice::context automatic;
+  static const std::vector<route> all = [] {
+    std::vector<route> list{{"context", &automatic, automatic.stream(), false},
+                            {"bare stream", nullptr, automatic.stream(), false}};
+#if !defined(SLUICE_BACKEND_HOST)
+    static sluice::context cub;
+    cub.set_lowering(sluice::lowering::cub);
+    list.push_back({"lowering::cub", &cub, cub.stream(), false});
+    list.push_back({"graph", &automatic, automatic.stream(), true});
+    list.push_back({"graph of lowering::cub", &cub, cub.stream(), true});
+#endif
+    return list;
+  }();
+  return all;
+}
+
+}  // namespace
+
+bool has_device() {
+#if defined(SLUICE_BACKEND_HOST)
+  return true;
+#else
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
+#endif
+}
+
+void route::submit(const std::function<void()>& work) const {
+  if (replays_graph) {
+    graph(stream, work).replay();
+  } else {
+    work();
+  }
+  if (ctx != nullptr) {
+    ctx->sync();
+  } else {
+    sluice::sync(stream);
+  }
+}
+
+void for_each_route(const std::function<void(const route&)>& body) {
+  for (const route& each : routes()) {
+    SCOPED_TRACE(testing::Message() << "route: " << each.name);
+    body(each);
+  }
+}
+
+void for_each_waiting_route(const std::function<void(const route&)>& body) {
+  for_each_route([&](const route& each) {
+    if (!each.replays_graph) body(each);
+  });
+}
+
+}  // namespace test
