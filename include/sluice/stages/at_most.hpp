@@ -1,0 +1,55 @@
+#pragma once
+
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/errors.hpp>
+#include <sluice/core/lengths.hpp>
+#include <sluice/core/pipe.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct capped_length {
+  extent length;
+  index_t limit;
+  fault_port too_many;
+
+  SLUICE_FN index_t operator()() const {
+    const index_t items = length.get();
+    if (items > limit) too_many.report(items, limit);
+    return lesser(items, limit);
+  }
+};
+
+struct at_most_stage : stage_tag {
+  static constexpr const char* name = "at_most";
+  static constexpr part_traits traits{.in_step = true};
+
+  index_t limit;
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, Flow in) const {
+    const mistake excess{error_kind::capacity, name, "{} items are more than the limit of {}"};
+    if constexpr (Flow::filtered) {
+      return detail::compact(run, in, name, limit, run.faults(excess));
+    } else if constexpr (Flow::sized) {
+      if (in.length.bound > limit) raise(excess, in.length.bound, limit);
+      return in;
+    } else {
+      in.length = detail::stored_length(run, lesser(in.length.bound, limit),
+                                        capped_length{in.length, limit, run.faults(excess)});
+      return in;
+    }
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Promises no more than `n` items, so that later stages need room for only that many. More are a
+/// `capacity_error`, and the first `n` go on.
+[[nodiscard]] inline auto at_most(index_t n) {
+  return detail::make_closure(detail::at_most_stage{{}, detail::checked_size("at_most", n)});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/values.hpp>
+#include <type_traits>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class To>
+struct cast_step : step {
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class T>
+  SLUICE_FN To operator()(const item<T>& in) const {
+    return detail::convert<To>(in.value);
+  }
+};
+
+/// The items as `To`. A flow that has that type gains no step, so plain memory stays plain.
+template <class To, any_flow Flow>
+auto cast_items(Flow in) {
+  if constexpr (std::is_same_v<To, typename Flow::value_type>) {
+    in.largest = {};
+    return in;
+  } else {
+    return in.map(cast_step<To>{});
+  }
+}
+
+template <class To>
+struct cast_stage : stage_tag {
+  static constexpr const char* name = "cast";
+  static constexpr part_traits traits{.in_step = true};
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& /*run*/, const Flow& in) const {
+    return detail::cast_items<To>(in);
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Converts each item to `T` by `static_cast`, tuples by element. Ends the narrowing check.
+template <class T>
+[[nodiscard]] auto cast() {
+  return detail::make_closure(detail::cast_stage<detail::value_of_t<T>>{});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

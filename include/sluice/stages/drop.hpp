@@ -1,0 +1,46 @@
+#pragma once
+
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/errors.hpp>
+#include <sluice/core/lengths.hpp>
+#include <sluice/core/pipe.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct length_less {
+  index_t dropped;
+
+  SLUICE_FN index_t operator()(index_t length) const { return greater_of(length - dropped, 0); }
+};
+
+struct later_position {
+  index_t dropped;
+
+  SLUICE_FN index_t operator()(index_t position) const { return position + dropped; }
+};
+
+struct drop_stage : stage_tag {
+  static constexpr const char* name = "drop";
+  static constexpr part_traits traits{};
+
+  index_t dropped;
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    const auto dense = detail::compact(run, in, name);
+    const extent rest = detail::derive_length<dense.sized>(run, dense.length, length_less{dropped});
+    return detail::pick_items<dense.sized>(dense, later_position{dropped}, rest);
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// All but the first `n` items.
+[[nodiscard]] inline auto drop(index_t n) {
+  return detail::make_closure(detail::drop_stage{{}, detail::checked_size("drop", n)});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cuda/std/tuple>
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/narrowing.hpp>
+#include <sluice/core/pipe.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct with_position_step : step {
+  static constexpr bool reads_place = true;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class T>
+  SLUICE_FN cuda::std::tuple<index_t, T> operator()(const item<T>& in) const {
+    return {in.position, in.value};
+  }
+};
+
+struct enumerate_stage : stage_tag {
+  static constexpr const char* name = "enumerate";
+  static constexpr part_traits traits{.in_step = true};
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    const auto dense = detail::compact(run, in, name);
+    const index_t last = greater_of(dense.length.bound - 1, 0);
+    return dense.map(with_position_step{}, detail::join_limits(std::array{last}, dense.largest));
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Replaces each item by the tuple (position, item), counting the items that reach this stage.
+[[nodiscard]] inline auto enumerate() { return detail::make_closure(detail::enumerate_stage{}); }
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <concepts>
+#include <sluice/core/arithmetic.hpp>
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/running_totals.hpp>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class Init, class Op>
+struct exclusive_scan_stage : stage_tag {
+  static constexpr const char* name = "exclusive_scan";
+  static constexpr part_traits traits{};
+
+  Init init;
+  Op op;
+
+  template <any_run Run, any_flow Flow, bool UsesOrigins>
+  auto apply(Run& run, const Flow& in, const downstream<UsesOrigins>& later) const {
+    const auto dense = detail::storable(run, in, name);
+    const auto start = detail::initial_total<typename Flow::value_type>(init);
+    const auto terms = detail::shift_items(dense, start, dense.length);
+    return detail::running_totals(run, terms, op, dense.items.read, later);
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Replaces each item by the total of `init` and the items before it, in the type of `init`. `op`
+/// must be associative. Without arguments, items are added as `sum()` adds them.
+template <std::copy_constructible Init = detail::default_init,
+          std::copy_constructible Op = detail::default_plus>
+[[nodiscard]] auto exclusive_scan(Init init = {}, Op op = {}) {
+  return detail::make_closure(
+      detail::exclusive_scan_stage<Init, Op>{{}, std::move(init), std::move(op)});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <concepts>
+#include <sluice/core/callable.hpp>
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/counts.hpp>
+#include <sluice/core/errors.hpp>
+#include <sluice/core/lengths.hpp>
+#include <sluice/core/parent_search.hpp>
+#include <sluice/core/pipe.hpp>
+#include <type_traits>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <side Side, class CountFn>
+struct child_count_step : step {
+  callable<Side, CountFn> count_fn;
+  fault_port negative;
+
+  template <class T>
+  SLUICE_FN index_t operator()(const item<T>& in) const {
+    const auto children = count_fn.template on_item<index_t>(in.value);
+    if (children >= 0) return lesser(children, count_limit);
+    negative.report(children);
+    return 0;
+  }
+};
+
+struct child_total {
+  parent_ends sums;
+  fault_port too_many;
+
+  SLUICE_FN index_t operator()() const {
+    const index_t total = sums.seal();
+    if (total < count_limit) return total;
+    too_many.report(count_limit);
+    return 0;
+  }
+};
+
+/// Every child costs about the same, however unevenly the parents share them.
+template <reader Parents, side Side, class ItemFn, class Child>
+struct child_reader {
+  Parents parents;
+  callable<Side, ItemFn> item_fn;
+  mutable parent_search search;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  SLUICE_FN item<Child> operator()(index_t position) const {
+    search.seek(position);
+    const auto parent = parents(search.parent());
+    return {item_fn.template on_item<Child>(parent.value, position - search.begin()), parent.origin,
+            position};
+  }
+};
+
+template <class CountFn, class ItemFn>
+struct expand_stage : stage_tag {
+  static constexpr const char* name = "expand";
+  static constexpr part_traits traits{};
+
+  CountFn count_fn;
+  ItemFn item_fn;
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    using count = typename item_result<CountFn, typename Flow::value_type>::type;
+    using child = result_t<ItemFn, typename Flow::value_type, index_t>;
+    static_assert(std::integral<count> || std::is_same_v<count, bad_call>,
+                  "sluice: the first function of expand gives a number of items; return an "
+                  "integer from it.");
+    static_assert(!std::is_void_v<child>,
+                  "sluice: the second function of expand returns nothing; return the new item.");
+    if constexpr (!std::integral<count> || std::is_void_v<child> ||
+                  std::is_same_v<child, bad_call>) {
+      return in;
+    } else {
+      return children_of<child>(run, detail::with_tight_bound(run, in, name));
+    }
+  }
+
+ private:
+  // A rejected item counts as a parent with no children, so the filters need no pass of their own.
+  template <class Child, any_run Run, any_flow Flow>
+  auto children_of(Run& run, const Flow& parents) const {
+    const mistake negative{error_kind::size, name, "the count {} is negative"};
+    const mistake too_many{error_kind::size, name, "the counts add up to {} or more"};
+    const child_count_step<Run::memory, CountFn> counts{{}, {count_fn}, run.faults(negative)};
+
+    const auto sums = parent_ends::in_scratch(run, parents.length);
+    sum_counts(run, parents.map(counts), sums.ends);
+    const extent total =
+        detail::stored_length(run, unbounded, child_total{sums, run.faults(too_many)});
+
+    using read = child_reader<typename Flow::items_type, Run::memory, ItemFn, Child>;
+    auto children =
+        parents.template reread<false>(read{parents.items, {item_fn}, parent_search(sums)}, total);
+    children.unordered = parents.unordered;
+    return children;
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Replaces each item `x` by `item_fn(x, 0)`, ..., `item_fn(x, count_fn(x) - 1)`, which have its
+/// origin. Both functions must be pure.
+template <std::copy_constructible CountFn, std::copy_constructible ItemFn>
+[[nodiscard]] auto expand(CountFn count_fn, ItemFn item_fn) {
+  return detail::make_closure(
+      detail::expand_stage<CountFn, ItemFn>{{}, std::move(count_fn), std::move(item_fn)});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/core/order.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/table.hpp>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class Table>
+struct lower_bound_step : step {
+  Table table;
+
+  // The number of rounds depends on the size alone, so a warp stays together.
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class T>
+  SLUICE_FN index_t operator()(const item<T>& in) const {
+    index_t low = 0;
+    for (index_t left = table.size(); left > 0; left >>= 1) {
+      const index_t half = left >> 1;
+      if (ascending{}(table[low + half], in.value)) low += left - half;
+    }
+    return low;
+  }
+};
+
+template <source Table>
+struct lower_bound_stage : stage_tag {
+  static constexpr const char* name = "lower_bound";
+  static constexpr part_traits traits = table_traits<Table>;
+
+  Table table;
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    auto opened = detail::open_table(run, table);
+    using lookup = lookup_table<decltype(opened)>;
+    return in.map(lower_bound_step<lookup>{{}, lookup(opened)},
+                  leaf_limits<index_t>{opened.length.bound});
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Replaces each item by the number of entries less than it in `table`, which must be ascending.
+template <class Table>
+[[nodiscard]] auto lower_bound(Table&& table) {
+  auto inner = detail::as_inner_source(std::forward<Table>(table));
+  return detail::make_closure(detail::lower_bound_stage<decltype(inner)>{{}, std::move(inner)});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cuda/std/tuple>
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/lengths.hpp>
+#include <sluice/core/narrowing.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/stages/drop.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <reader Base>
+struct neighbours_reader {
+  using pair = cuda::std::tuple<read_t<Base>, read_t<Base>>;
+
+  Base base;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  SLUICE_FN item<pair> operator()(index_t position) const {
+    const auto left = base(position);
+    return {pair(left.value, base(position + 1).value), left.origin, position};
+  }
+};
+
+struct pairwise_stage : stage_tag {
+  static constexpr const char* name = "pairwise";
+  static constexpr part_traits traits{};
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    const auto dense = detail::compact(run, in, name);
+    const extent pairs = detail::derive_length<dense.sized>(run, dense.length, length_less{1});
+    return dense.template reread<dense.sized>(neighbours_reader<decltype(dense.items)>{dense.items},
+                                              pairs, detail::join_limits(in.largest, in.largest));
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The tuple (item, next item) for each item but the last. A pair has the origin of its first.
+[[nodiscard]] inline auto pairwise() { return detail::make_closure(detail::pairwise_stage{}); }
+
+}  // namespace sluice::inline SLUICE_ABI

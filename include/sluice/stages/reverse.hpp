@@ -1,0 +1,33 @@
+#pragma once
+
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct mirrored_position {
+  extent length;
+
+  SLUICE_FN index_t operator()(index_t position) const { return length.get() - 1 - position; }
+};
+
+struct reverse_stage : stage_tag {
+  static constexpr const char* name = "reverse";
+  static constexpr part_traits traits{};
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    const auto dense = detail::compact(run, in, name);
+    return detail::pick_items<dense.sized>(dense, mirrored_position{dense.length}, dense.length);
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The items from last to first.
+[[nodiscard]] inline auto reverse() { return detail::make_closure(detail::reverse_stage{}); }
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/errors.hpp>
+#include <sluice/core/lengths.hpp>
+#include <sluice/core/pipe.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct strided_length {
+  index_t stride;
+
+  SLUICE_FN index_t operator()(index_t length) const { return divide_up(length, stride); }
+};
+
+struct strided_position {
+  index_t stride;
+
+  SLUICE_FN index_t operator()(index_t position) const { return position * stride; }
+};
+
+struct stride_stage : stage_tag {
+  static constexpr const char* name = "stride";
+  static constexpr part_traits traits{};
+
+  index_t stride;
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    const auto dense = detail::compact(run, in, name);
+    const extent length =
+        detail::derive_length<dense.sized>(run, dense.length, strided_length{stride});
+    return detail::pick_items<dense.sized>(dense, strided_position{stride}, length);
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The first item, and every `k`th after it.
+[[nodiscard]] inline auto stride(index_t k) {
+  if (k < 1) detail::raise({detail::error_kind::size, "stride", "the stride {} is under 1"}, k);
+  return detail::make_closure(detail::stride_stage{{}, k});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/errors.hpp>
+#include <sluice/core/lengths.hpp>
+#include <sluice/core/pipe.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct length_up_to {
+  index_t limit;
+
+  SLUICE_FN index_t operator()(index_t length) const { return lesser(length, limit); }
+};
+
+struct take_stage : stage_tag {
+  static constexpr const char* name = "take";
+  static constexpr part_traits traits{.in_step = true};
+
+  index_t limit;
+
+  template <any_run Run, filtered_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    return detail::compact(run, in, name, limit);
+  }
+
+  template <any_run Run, dense_flow Flow>
+  Flow apply(Run& run, Flow in) const {
+    in.length = detail::derive_length<Flow::sized>(run, in.length, length_up_to{limit});
+    in.length.bound = lesser(in.length.bound, limit);
+    return in;
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The first `n` items, or all of them if there are fewer.
+[[nodiscard]] inline auto take(index_t n) {
+  return detail::make_closure(detail::take_stage{{}, detail::checked_size("take", n)});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct unordered_stage : stage_tag {
+  static constexpr const char* name = "unordered";
+  static constexpr part_traits traits{.in_step = true};
+
+  template <any_run Run, any_flow Flow>
+  Flow apply(Run& /*run*/, Flow in) const {
+    in.unordered = true;
+    return in;
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Says that any order will do, which lets a stored filter take a faster route.
+[[nodiscard]] inline auto unordered() { return detail::make_closure(detail::unordered_stage{}); }
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cuda/std/tuple>
+#include <sluice/core/config.hpp>
+#include <sluice/core/narrowing.hpp>
+#include <sluice/core/pipe.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct with_origin_step : step {
+  static constexpr bool reads_place = true;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class T>
+  SLUICE_FN cuda::std::tuple<index_t, T> operator()(const item<T>& in) const {
+    return {in.origin, in.value};
+  }
+};
+
+struct with_indices_stage : stage_tag {
+  static constexpr const char* name = "with_indices";
+  static constexpr part_traits traits{.in_step = true, .uses_origins = true};
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& /*run*/, const Flow& in) const {
+    return in.map(with_origin_step{},
+                  detail::join_limits(std::array{in.origins.largest()}, in.largest));
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Replaces each item by the tuple (origin, item).
+[[nodiscard]] inline auto with_indices() {
+  return detail::make_closure(detail::with_indices_stage{});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

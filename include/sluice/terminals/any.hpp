@@ -1,0 +1,19 @@
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/core/truth.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct any_rule : truth_rule<true> {
+  static constexpr const char* name = "any";
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Whether some item converts to `true`. False if there are none.
+[[nodiscard]] inline auto any() { return detail::make_reduction(detail::any_rule{}); }
+
+}  // namespace sluice::inline SLUICE_ABI

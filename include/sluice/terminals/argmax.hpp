@@ -1,0 +1,28 @@
+#pragma once
+
+#include <sluice/core/best.hpp>
+#include <sluice/core/config.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class Fallback>
+struct argmax_rule : best_origin_rule<descending, Fallback> {
+  static constexpr const char* name = "argmax";
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The origin of the item that `max()` gives, as a `std::optional`.
+[[nodiscard]] inline auto argmax() {
+  return detail::make_reduction(detail::argmax_rule<detail::no_fallback>{});
+}
+
+/// The origin of the item that `max()` gives, or `fallback` if there are none.
+template <detail::integer I>
+[[nodiscard]] auto argmax(I fallback) {
+  return detail::make_reduction(detail::argmax_rule<index_t>{{static_cast<index_t>(fallback)}});
+}
+
+}  // namespace sluice::inline SLUICE_ABI
