@@ -5,6 +5,13 @@
 
 namespace test {
 
+/// Whether this is the CUDA back end.
+#if defined(SLUICE_BACKEND_HOST)
+inline constexpr bool on_gpu = false;
+#else
+inline constexpr bool on_gpu = true;
+#endif
+
 /// Always true on the host back end, whose device is the CPU.
 bool has_device();
 

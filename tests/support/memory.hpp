@@ -24,6 +24,19 @@ void poison(T* data, sluice::index_t items) {
 #endif
 }
 
+/// Copies `items` to device memory, and waits.
+template <class T>
+void upload(T* data, const std::vector<T>& items) {
+  if (items.empty()) return;
+  const std::size_t bytes = items.size() * sizeof(T);
+#if defined(SLUICE_BACKEND_HOST)
+  std::memcpy(static_cast<void*>(data), items.data(), bytes);
+#else
+  check_cuda(cudaMemcpy(data, items.data(), bytes, cudaMemcpyHostToDevice));
+  check_cuda(cudaStreamSynchronize(nullptr));
+#endif
+}
+
 template <class T>
 std::vector<T> download(const T* data, sluice::index_t items) {
 #if defined(SLUICE_BACKEND_HOST)

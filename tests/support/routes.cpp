@@ -40,7 +40,9 @@ bool has_device() {
 
 void route::submit(const std::function<void()>& work) const {
   if (replays_graph) {
-    graph(stream, work).replay();
+    const graph captured(stream, work);
+    EXPECT_FALSE(captured.allocates()) << "the pipeline allocates on a warm context";
+    captured.replay();
   } else {
     work();
   }
