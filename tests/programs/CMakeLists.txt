@@ -8,3 +8,5 @@ foreach(source IN LISTS sources)
   sluice_add_test(program.${name} program program_${name})
   set_tests_properties(program.${name} PROPERTIES FAIL_REGULAR_EXPRESSION ".")
 endforeach()
+
+target_compile_definitions(program_per_thread_stream PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)

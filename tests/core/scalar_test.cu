@@ -1,0 +1,50 @@
+#include <type_traits>
+#include <utility>
+
+#include "core/fixtures.hpp"
+
+namespace {
+
+using namespace sluice;
+using Scalar = test::on_device;
+
+static_assert(std::is_nothrow_move_constructible_v<scalar<int>>);
+static_assert(!std::copy_constructible<scalar<int>>);
+
+TEST_F(Scalar, HoldsWhatItWasGiven) {
+  EXPECT_EQ(scalar<int>().get(), 0);
+  scalar<double> value(1.5);
+  EXPECT_EQ(value.get(), 1.5);
+  value.set(-2);
+  EXPECT_EQ(value.get(), -2);
+}
+
+TEST_F(Scalar, SetIsSeenByLaterPipelines) {
+  const auto items = test::device_ints({1, 1, 1, 1});
+  scalar<int> length;
+  const auto ones = counted(items, length) | nonzero();
+  for (const int n : {3, 0, 4}) {
+    length.set(n);
+    test::expect_value(ones, count(), index_t{n});
+  }
+}
+
+TEST_F(Scalar, GetsAPipelinesResult) {
+  const auto items = test::device_ints({1, 0, 1});
+  context ctx;
+  scalar<index_t> total;
+  items | on(ctx) | nonzero() | count().into(total);
+  EXPECT_EQ(total.get(), 2);
+  items | on(ctx) | count().into(total);
+  EXPECT_EQ(total.get(ctx), 3);
+}
+
+TEST_F(Scalar, RefusesUseAfterAMove) {
+  std::vector<scalar<int>> values(1);
+  const scalar<int> moved = std::move(values[0]);
+  test::expect_error<sluice_error>([&] { (void)values[0].get(); }, "moved from");
+  test::expect_error<sluice_error>([&] { values[0].set(1); }, "moved from");
+  test::expect_error<sluice_error>([&] { (void)count().into(values[0]); }, "moved from");
+}
+
+}  // namespace

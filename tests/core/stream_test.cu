@@ -1,0 +1,126 @@
+// Work goes to the right stream, and waits for no other.
+#if !defined(SLUICE_BACKEND_HOST)
+
+#include <algorithm>
+#include <array>
+
+#include "core/fixtures.hpp"
+#include "support/data.hpp"
+#include "support/streams.cuh"
+
+namespace {
+
+using namespace sluice;
+using Stream = test::on_device;
+
+/// Calls `body(on(...), stream)` for each way of running on a non-blocking stream.
+template <class Body>
+void on_a_non_blocking_stream(const Body& body) {
+  const test::owned_stream stream;
+  context ctx(stream.get());
+  body(on(stream.get()), stream.get());
+  body(on(ctx), stream.get());
+  ctx.set_lowering(lowering::cub);
+  body(on(ctx), stream.get());
+}
+
+template <class Placement>
+void expect_order_after_a_producer(const Placement& placed, cudaStream_t stream) {
+  const auto values = test::device_ints({1, 0, 1, 1});
+  thrust::device_vector<int> items(4);
+  buffer<int> out(4);
+  scalar<int> length;
+  const auto kept = items | placed | nonzero();
+  const std::vector<std::function<index_t()>> counts{
+      [&] { return kept | count(); },
+      [&] { return std::ssize(kept | to<std::vector>()); },
+      [&] { return std::ssize(kept | to<thrust::device_vector>()); },
+      [&] { return (kept | to<buffer>()).size(); },
+      [&] { return kept | into(out), out.size(); },
+      [&] { return kept | into(items, length), length.get(); }};
+  for (const auto& count_kept : counts) {
+    test::upload(items.data().get(), {0, 0, 0, 0});
+    EXPECT_EQ(count_kept(), 0);  // loads the kernels, which would wait for the producer
+    test::produce_slowly(stream, items.data().get(), values.data().get(), 4);
+    EXPECT_EQ(count_kept(), 3);
+  }
+}
+
+TEST_F(Stream, GatedProducerComesFirst) {
+  on_a_non_blocking_stream([](const auto& placed, cudaStream_t stream) {
+    expect_order_after_a_producer(placed, stream);
+  });
+  expect_order_after_a_producer(on(stream_t{}), cudaStreamLegacy);
+  context own;
+  expect_order_after_a_producer(on(own), cudaStreamLegacy);
+}
+
+TEST_F(Stream, GatedDefaultStreamHoldsNothingUp) {
+  thrust::device_vector<int> items(100'000, 1);
+  buffer<int> out(100'000);
+  scalar<int> length;
+  on_a_non_blocking_stream([&](const auto& placed, cudaStream_t /*stream*/) {
+    const auto work = [&] {
+      items | placed | nonzero() | into(out);
+      items | placed | nonzero() | into(items, length);
+      EXPECT_EQ(out.size(), 100'000);
+      EXPECT_EQ(length.get(), 100'000);
+      EXPECT_EQ(out | placed | nonzero() | count(), 100'000);
+      EXPECT_EQ((out | placed | nonzero() | to<std::vector>()).size(), 100'000U);
+    };
+    work();
+    const test::gate held(cudaStreamLegacy);
+    work();
+    EXPECT_TRUE(held.is_closed());
+  });
+}
+
+// Blocks that wait for each other must not count on all being resident.
+TEST_F(Stream, GatedMultiprocessorsLeaveTwoThatFinishTheWork) {
+  int multiprocessors = 0;
+  test::check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+  const test::owned_stream crowd;
+  for (const index_t n : {300'000, 10'000'000}) {
+    const auto values = test::random_items<int>(n, 0, 1);
+    const index_t ones = std::ranges::count(values, 1);
+    const auto items = test::device_ints(values);
+    buffer<index_t> out(n);
+    on_a_non_blocking_stream([&](const auto& placed, cudaStream_t /*stream*/) {
+      const auto work = [&] {
+        items | placed | nonzero() | indices() | into(out);
+        EXPECT_EQ(out.size(), ones);
+        EXPECT_EQ(items | placed | nonzero() | count(), ones);
+      };
+      work();
+      const test::gate held(crowd.get(), std::max(multiprocessors - 2, 1), true);
+      work();
+      EXPECT_TRUE(held.is_closed());
+    });
+  }
+}
+
+TEST_F(Stream, HeavyFiltersOnEightStreamsAtOnce) {
+  const auto values = test::random_items<int>(20'000'000, 0, 1);
+  const auto items = test::device_ints(values);
+  std::array<context, 8> contexts;
+  std::vector<buffer<index_t>> outs;
+  for (std::size_t i = 0; i < contexts.size(); ++i) outs.emplace_back(std::ssize(values) >> i);
+
+  for (int round = 0; round < 50; ++round) {
+    for (std::size_t i = 0; i < contexts.size(); ++i) {
+      device_span(items.data(), outs[i].capacity()) | on(contexts[i]) | nonzero() | indices() |
+          into(outs[i]);
+    }
+  }
+  for (const buffer<index_t>& out : outs) {
+    std::vector<index_t> expected;
+    for (index_t i = 0; i < out.capacity(); ++i) {
+      if (values[i] != 0) expected.push_back(i);
+    }
+    EXPECT_TRUE(test::same_items(test::items_of(out), expected));
+  }
+}
+
+}  // namespace
+
+#endif
