@@ -4,7 +4,6 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <cuda/std/functional>
 #include <cuda/std/tuple>
 #include <sluice/core/callable.hpp>
 #include <sluice/core/config.hpp>
@@ -47,6 +46,8 @@ using widened_t = typename widened<T>::type;
 
 /// The `op` when none is given. It adds tuples by element.
 struct default_plus {
+  static constexpr bool is_plus = true;  // lets a back end use its own, tuned plus
+
   SLUICE_DETAIL_MAY_CALL_HOST
   template <class T>
   SLUICE_FN T operator()(const T& a, const T& b) const {
@@ -78,13 +79,11 @@ struct bound_op {
 
 /// `op` as a function from two `T` to a `T`, for a primitive.
 template <side Side, class T, class Op>
-auto bind_op([[maybe_unused]] const Op& op) {
-  if constexpr (!std::is_same_v<Op, default_plus>) {
-    return bound_op<Side, Op, T>{{op}};
-  } else if constexpr (std::is_arithmetic_v<T> && sizeof(T) >= sizeof(int)) {
-    return cuda::std::plus<>{};  // CUB has tunings and warp instructions for this very type
-  } else {
+auto bind_op(const Op& op) {
+  if constexpr (std::is_same_v<Op, default_plus>) {
     return op;
+  } else {
+    return bound_op<Side, Op, T>{{op}};
   }
 }
 
