@@ -1,0 +1,59 @@
+// An array is visited in the order of a permutation. List the steps of that visit at which the
+// array is not zero.
+#include <thrust/device_vector.h>
+
+#include <algorithm>
+#include <iostream>
+#include <numeric>
+#include <random>
+#include <sluice/sluice.hpp>
+#include <stdexcept>
+#include <vector>
+
+#include "support/recipe.hpp"
+
+using namespace sluice;
+
+// The loop that the pipeline replaces.
+std::vector<int> by_loop(const std::vector<int>& a, const std::vector<int>& perm) {
+  std::vector<int> b(perm.size());
+  int m = 0;
+  for (int i = 0; i < std::ssize(perm); ++i) {
+    if (a[perm[i]] != 0) b[m++] = i;
+  }
+  b.resize(m);
+  return b;
+}
+
+// `a[perm[i]]` is never stored. An entry of `perm` outside `a` is an index_error.
+thrust::device_vector<int> by_pipeline(context& ctx, const thrust::device_vector<int>& a,
+                                       const thrust::device_vector<int>& perm) {
+  return perm | on(ctx) | gather(a) | nonzero() | indices();
+}
+
+std::vector<int> checked_steps(context& ctx, const std::vector<int>& a,
+                               const std::vector<int>& perm) {
+  std::vector<int> b = by_pipeline(ctx, a, perm) | to<std::vector>();
+  recipe::require_agreement(b == by_loop(a, perm), "b");
+  return b;
+}
+
+void permuted_nonzero(recipe::arguments args) {
+  if (!args.empty()) throw std::runtime_error("permuted_nonzero takes no arguments");
+  context ctx;
+
+  const std::vector<int> b = checked_steps(ctx, {0, 5, 0, 7, 9}, {3, 0, 4, 2, 1});
+  std::cout << "a = [0 5 0 7 9] and perm = [3 0 4 2 1] give m = " << b.size() << " and b =";
+  for (const int step : b) std::cout << ' ' << step;
+  std::cout << '\n';
+
+  constexpr int n = 1'000'000;
+  std::vector<int> a(n);
+  for (int i = 0; i < n; i += 5) a[i] = i + 1;
+  std::vector<int> perm(n);
+  std::iota(perm.begin(), perm.end(), 0);
+  std::ranges::shuffle(perm, std::mt19937(1));
+  std::cout << n << " shuffled items give m = " << checked_steps(ctx, a, perm).size() << '\n';
+}
+
+int main(int argc, char** argv) { return recipe::run(argc, argv, permuted_nonzero); }
