@@ -35,13 +35,21 @@ constexpr mistake overflow(const char* op) {
   return {error_kind::capacity, op, "{} items do not fit in a capacity of {}"};
 }
 
+/// A further length that a sink sets: a zip of buffers has one for each buffer but the first.
+struct twin_length {
+  length_ref length;
+  index_t* mirror = nullptr;
+};
+
 /// All of a sink that does not depend on the item type.
 struct sink_limits {
   index_t capacity = 0;
-  length_ref length{};             // receives the number of items, if set
-  index_t* mirror = nullptr;       // and so does this
-  const index_t* start = nullptr;  // the items that are there already, when appending
-  fault_port too_many{};           // if not set, items past the capacity are cut on purpose
+  length_ref length{};                 // receives the number of items, if set
+  index_t* mirror = nullptr;           // and so does this
+  const index_t* start = nullptr;      // the items that are there already, when appending
+  fault_port too_many{};               // if not set, items past the capacity are cut on purpose
+  const twin_length* twins = nullptr;  // in scratch
+  int twin_count = 0;
 
   /// The position of the first new item.
   [[nodiscard]] SLUICE_FN index_t first() const { return start != nullptr ? *start : 0; }
@@ -52,6 +60,10 @@ struct sink_limits {
     if (total > capacity && too_many.record != nullptr) too_many.report(total, capacity);
     if (length) length.store(lesser(total, capacity));
     if (mirror != nullptr) *mirror = lesser(total, capacity);
+    for (int i = 0; i < twin_count; ++i) {
+      twins[i].length.store(lesser(total, capacity));
+      if (twins[i].mirror != nullptr) *twins[i].mirror = lesser(total, capacity);
+    }
   }
 };
 
