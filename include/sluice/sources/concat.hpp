@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstddef>
+#include <sluice/core/adapt.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/lengths.hpp>
+#include <sluice/core/narrowing.hpp>
+#include <type_traits>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class A, class B>
+struct concat_value {
+  static_assert(never<A>,
+                "sluice: these ranges have no item type in common; cast<T>() or transform one of "
+                "them first.");
+  using type = A;
+};
+
+template <class A, class B>
+  requires requires { typename std::common_type_t<A, B>; }
+struct concat_value<A, B> : std::common_type<A, B> {};
+
+template <class T, reader Front, reader Back>
+struct concat_reader {
+  Front front;
+  Back back;
+  extent front_length;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  SLUICE_FN item<T> operator()(index_t position) const {
+    const index_t split = front_length.get();
+    if (position < split) return {detail::convert<T>(front(position).value), position, position};
+    return {detail::convert<T>(back(position - split).value), position, position};
+  }
+};
+
+struct concat_length {
+  extent front;
+  extent back;
+
+  SLUICE_FN index_t operator()() const {
+    return front.get() + lesser(back.get(), unbounded - front.get());
+  }
+};
+
+template <source Front, source Back>
+struct concat_source : source_tag {
+  static constexpr part_traits traits = out_of_step(traits_of<Front, Back>);
+
+  Front front;
+  Back back;
+
+  template <any_run Run>
+  auto open(Run& run) const {
+    const auto a = detail::open_dense(run, front);
+    const auto b = detail::open_dense(run, back);
+    using value = typename concat_value<typename decltype(a)::value_type,
+                                        typename decltype(b)::value_type>::type;
+    constexpr bool sized = decltype(a)::sized && decltype(b)::sized;
+
+    extent length;
+    if constexpr (sized) {
+      length = {checked_sum("concat", a.length.bound, b.length.bound)};
+    } else {
+      const index_t bound = concat_length{{a.length.bound}, {b.length.bound}}();
+      length = detail::stored_length(run, bound, concat_length{a.length, b.length});
+    }
+    leaf_limits<value> largest{};
+    raise_limits(largest, a.largest);
+    raise_limits(largest, b.largest);
+
+    using read = concat_reader<value, decltype(a.items), decltype(b.items)>;
+    return detail::source_flow<sized>(read{a.items, b.items, a.length}, length,
+                                      std::array{length.bound}, largest);
+  }
+
+ private:
+  template <std::size_t N, std::size_t M>
+  static void raise_limits(std::array<index_t, N>& limits, const std::array<index_t, M>& to) {
+    if constexpr (N == M) {
+      for (std::size_t leaf = 0; leaf < N; ++leaf) {
+        limits[leaf] = greater_of(limits[leaf], to[leaf]);
+      }
+    }
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The items of the ranges one after another, as their common type.
+template <class First, class Second, class... Rest>
+[[nodiscard]] auto concat(First&& first, Second&& second, Rest&&... rest) {
+  detail::concat_source<detail::source_t<First>, detail::source_t<Second>> both{
+      {},
+      detail::as_inner_source(std::forward<First>(first)),
+      detail::as_inner_source(std::forward<Second>(second))};
+  if constexpr (sizeof...(Rest) == 0) {
+    return both;
+  } else {
+    return sluice::concat(std::move(both), std::forward<Rest>(rest)...);
+  }
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <sluice/core/config.hpp>
+#include <sluice/core/errors.hpp>
+#include <sluice/core/flow.hpp>
+#include <sluice/core/run.hpp>
+#include <sluice/core/shape.hpp>
+#include <sluice/core/traits.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <std::size_t Rank>
+struct grid_reader {
+  coordinate_map<Rank> coordinates;
+
+  SLUICE_FN item<typename coordinate_map<Rank>::template tuple_with<>> operator()(
+      index_t position) const {
+    return {coordinates(position), position, position};
+  }
+};
+
+template <std::size_t Rank>
+struct grid_source : source_tag {
+  static constexpr part_traits traits{.in_step = true};
+
+  std::array<index_t, Rank> shape;
+  index_t items;
+
+  template <any_run Run>
+  auto open(Run& /*run*/) const {
+    const coordinate_map<Rank> coordinates(shape);
+    return detail::source_flow<true>(grid_reader<Rank>{coordinates}, extent{items}, shape,
+                                     coordinates.largest(greater_of(items - 1, 0)));
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The coordinate tuples of nested loops with these sizes. The last coordinate varies fastest.
+template <detail::integer First, detail::integer... Rest>
+[[nodiscard]] auto grid(First first, Rest... rest) {
+  const std::array shape{static_cast<index_t>(first), static_cast<index_t>(rest)...};
+  index_t items = 1;
+  for (const index_t size : shape) items = detail::checked_product("grid", items, size);
+  return detail::grid_source<1 + sizeof...(Rest)>{{}, shape, items};
+}
+
+}  // namespace sluice::inline SLUICE_ABI

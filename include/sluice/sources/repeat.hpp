@@ -1,0 +1,45 @@
+#pragma once
+
+#include <concepts>
+#include <sluice/core/config.hpp>
+#include <sluice/core/errors.hpp>
+#include <sluice/core/flow.hpp>
+#include <sluice/core/run.hpp>
+#include <sluice/core/traits.hpp>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class T>
+struct repeat_reader {
+  T value;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  SLUICE_FN item<T> operator()(index_t position) const { return {value, position, position}; }
+};
+
+template <class T>
+struct repeat_source : source_tag {
+  static constexpr part_traits traits{.in_step = true};
+
+  T value;
+  index_t items;
+
+  template <any_run Run>
+  auto open(Run& /*run*/) const {
+    return detail::source_flow<true>(repeat_reader<T>{value}, extent{items});
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// `n` copies of `value`.
+template <std::copy_constructible T>
+[[nodiscard]] auto repeat(T value, index_t n) {
+  return detail::repeat_source<detail::value_of_t<T>>{
+      {}, std::move(value), detail::checked_size("repeat", n)};
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,210 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cuda/std/array>
+#include <cuda/std/tuple>
+#include <sluice/core/adapt.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/lengths.hpp>
+#include <sluice/core/narrowing.hpp>
+#include <sluice/core/sink.hpp>
+#include <tuple>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+constexpr mistake unequal_zip() {
+  return {error_kind::size, "zip", "the lengths {} and {} differ"};
+}
+
+template <reader... Parts>
+struct zip_reader {
+  using value = cuda::std::tuple<read_t<Parts>...>;
+
+  cuda::std::tuple<Parts...> parts;
+
+  SLUICE_FN item<value> operator()(index_t position) const {
+    return read(position, std::index_sequence_for<Parts...>{});
+  }
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <std::size_t... Is>
+  SLUICE_FN item<value> read(index_t position, std::index_sequence<Is...> /*parts*/) const {
+    return {value(cuda::std::get<Is>(parts)(position).value...), position, position};
+  }
+};
+
+template <writer... Parts>
+struct zip_writer {
+  using value_type = cuda::std::tuple<typename Parts::value_type...>;
+
+  cuda::std::tuple<Parts...> parts;
+
+  template <class Value>
+  SLUICE_FN void put(index_t position, const Value& value) const {
+    if constexpr (requires { requires cuda::std::tuple_size<Value>::value == sizeof...(Parts); }) {
+      put_each(position, value, std::index_sequence_for<Parts...>{});
+    } else {
+      static_assert(never<Value>,
+                    "sluice: a zip stores tuples with one element for each of its ranges; "
+                    "transform the items to fit first.");
+    }
+  }
+
+  template <class Value, std::size_t... Is>
+  SLUICE_FN void put_each(index_t position, const Value& value,
+                          std::index_sequence<Is...> /*parts*/) const {
+    (cuda::std::get<Is>(parts).put(position, cuda::std::get<Is>(value)), ...);
+  }
+};
+
+template <std::size_t N>
+struct shortest_length {
+  cuda::std::array<extent, N> lengths;
+  fault_port unequal;
+
+  SLUICE_FN index_t operator()() const {
+    const index_t first = lengths[0].get();
+    index_t shortest = first;
+    for (const extent& each : lengths) {
+      if (each.get() != first) unequal.report(first, each.get());
+      shortest = lesser(shortest, each.get());
+    }
+    return shortest;
+  }
+};
+
+/// The length of a zip. What the host knows is compared here, and the rest beside the data.
+template <bool Sized, any_run Run, std::size_t N>
+extent zip_length(Run& run, const cuda::std::array<extent, N>& lengths) {
+  index_t bound = unbounded;
+  const extent* known = nullptr;
+  for (const extent& each : lengths) {
+    bound = lesser(bound, each.bound);
+    if (each.stored != nullptr) continue;
+    if (known == nullptr) known = &each;
+    if (each.bound != known->bound) raise(unequal_zip(), known->bound, each.bound);
+  }
+  if constexpr (Sized) {
+    return {bound};
+  } else {
+    return detail::stored_length(run, bound,
+                                 shortest_length<N>{lengths, run.faults(unequal_zip())});
+  }
+}
+
+template <any_run Run, dense_flow... Flows>
+auto zip_flows(Run& run, const Flows&... in) {
+  constexpr bool sized = (Flows::sized && ...);
+  const extent length =
+      detail::zip_length<sized>(run, cuda::std::array<extent, sizeof...(Flows)>{in.length...});
+
+  constexpr std::array<std::size_t, sizeof...(Flows)> ranks{Flows::rank...};
+  constexpr std::size_t shaped = std::max_element(ranks.begin(), ranks.end()) - ranks.begin();
+  auto shape = std::get<shaped>(std::tie(in...)).origins.shape;
+  if (shape.size() == 1) shape.front() = length.bound;
+
+  using read = zip_reader<typename Flows::items_type...>;
+  return detail::source_flow<sized>(read{{in.items...}}, length, shape,
+                                    detail::join_limits(in.largest...));
+}
+
+template <std::size_t N>
+struct write_length_list {
+  cuda::std::array<twin_length, N> list;
+  twin_length* out;
+
+  SLUICE_FN void operator()() const {
+    for (std::size_t i = 0; i < N; ++i) out[i] = list[i];
+  }
+};
+
+/// The limits of a zip, `Lengths` of whose ranges keep a length.
+template <std::size_t Lengths, any_run Run, std::size_t N>
+sink_limits zip_limits(Run& run, const char* op, const std::array<sink_limits, N>& parts) {
+  const auto keeps_length = [](const sink_limits& part) { return static_cast<bool>(part.length); };
+  const auto lead = std::find_if(parts.begin(), parts.end(), keeps_length);
+  sink_limits all = lead != parts.end() ? *lead : parts.front();
+  for (const sink_limits& part : parts) {
+    if (Lengths == 0 && part.capacity != all.capacity) {
+      raise(unequal_zip(), all.capacity, part.capacity);
+    }
+    all.capacity = lesser(all.capacity, part.capacity);
+  }
+  if constexpr (Lengths > 1) {
+    write_length_list<Lengths - 1> twins{{}, run.template scratch<twin_length>(Lengths - 1)};
+    all.twins = twins.out;
+    for (auto part = lead; part != parts.end(); ++part) {
+      if (part == lead || !part->length) continue;
+      check_fits(op, all.capacity, part->length.largest());
+      twins.list[all.twin_count++] = {part->length, part->mirror};
+    }
+    run_once(run, twins);
+  }
+  return all;
+}
+
+template <class S>
+inline constexpr std::size_t lengths_kept = 0;
+template <destination S>
+inline constexpr std::size_t lengths_kept<S> = S::has_length ? 1 : 0;
+
+template <class S>
+concept has_twins = S::lengths > 1;
+
+template <source... Parts>
+struct zip_source : source_tag {
+  static constexpr part_traits traits = traits_of<Parts...>;
+  static constexpr bool writable = (destination<Parts> && ...);
+  static constexpr std::size_t lengths = (lengths_kept<Parts> + ...);
+  static constexpr bool has_length = lengths != 0;
+
+  std::tuple<Parts...> parts;
+
+  template <any_run Run>
+  auto open(Run& run) const {
+    return open(run, std::index_sequence_for<Parts...>{});
+  }
+
+  template <any_run Run>
+  auto open_sink(Run& run, const char* op) const {
+    return open_sink(run, op, std::index_sequence_for<Parts...>{});
+  }
+
+ private:
+  // Braces, so that the parts are opened from left to right.
+  template <any_run Run, std::size_t... Is>
+  auto open(Run& run, std::index_sequence<Is...> /*parts*/) const {
+    const std::tuple flows{detail::open_dense(run, std::get<Is>(parts))...};
+    return detail::zip_flows(run, std::get<Is>(flows)...);
+  }
+
+  template <any_run Run, std::size_t... Is>
+  auto open_sink(Run& run, const char* op, std::index_sequence<Is...> /*parts*/) const {
+    static_assert(!(has_twins<Parts> || ...),
+                  "sluice: a zip of buffers cannot be written inside another zip; put all the "
+                  "buffers in one zip.");
+    const std::tuple sinks{std::get<Is>(parts).open_sink(run, op)...};
+    const std::array<sink_limits, sizeof...(Is)> limits{std::get<Is>(sinks).limits...};
+    using write = zip_writer<decltype(std::get<Is>(sinks).out)...>;
+    return detail::make_sink(write{{std::get<Is>(sinks).out...}},
+                             detail::zip_limits<lengths>(run, op, limits));
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Tuples of the items that stand at the same position in ranges of one length. It has the shape
+/// of a matrix or grid among them, and is a destination if they all are.
+template <class... Ranges>
+  requires(sizeof...(Ranges) > 0)
+[[nodiscard]] auto zip(Ranges&&... ranges) {
+  return detail::zip_source<detail::source_t<Ranges>...>{
+      {}, {detail::as_inner_source(std::forward<Ranges>(ranges))...}};
+}
+
+}  // namespace sluice::inline SLUICE_ABI

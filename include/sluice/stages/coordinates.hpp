@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/shape.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <std::size_t Rank>
+struct coordinates_step : step {
+  static constexpr bool reads_value = false;
+  static constexpr bool reads_place = true;
+
+  coordinate_map<Rank> coordinates;
+
+  template <class T>
+  SLUICE_FN typename coordinate_map<Rank>::template tuple_with<> operator()(
+      const item<T>& in) const {
+    return coordinates(in.origin);
+  }
+};
+
+struct coordinates_stage : stage_tag {
+  static constexpr const char* name = "coordinates";
+  static constexpr part_traits traits{.in_step = true, .uses_origins = true};
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& /*run*/, const Flow& in) const {
+    const coordinate_map<Flow::rank> coordinates(in.origins.shape);
+    return in.map(coordinates_step<Flow::rank>{{}, coordinates},
+                  coordinates.largest(in.origins.largest()));
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Replaces each item by its origin in the source's shape: the tuple (row, column, ...).
+[[nodiscard]] inline auto coordinates() {
+  return detail::make_closure(detail::coordinates_stage{});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <sluice/core/config.hpp>
+#include <sluice/core/narrowing.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/shape.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <std::size_t Rank>
+struct with_coordinates_step : step {
+  static constexpr bool reads_place = true;
+
+  coordinate_map<Rank> coordinates;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class T>
+  SLUICE_FN typename coordinate_map<Rank>::template tuple_with<T> operator()(
+      const item<T>& in) const {
+    return coordinates(in.origin, in.value);
+  }
+};
+
+struct with_coordinates_stage : stage_tag {
+  static constexpr const char* name = "with_coordinates";
+  static constexpr part_traits traits{.in_step = true, .uses_origins = true};
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& /*run*/, const Flow& in) const {
+    const coordinate_map<Flow::rank> coordinates(in.origins.shape);
+    return in.map(with_coordinates_step<Flow::rank>{{}, coordinates},
+                  detail::join_limits(coordinates.largest(in.origins.largest()), in.largest));
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Replaces each item by the tuple (row, column, ..., item), with the coordinates of its origin.
+[[nodiscard]] inline auto with_coordinates() {
+  return detail::make_closure(detail::with_coordinates_stage{});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

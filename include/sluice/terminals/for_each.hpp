@@ -1,0 +1,49 @@
+#pragma once
+
+#include <concepts>
+#include <sluice/core/backend.hpp>
+#include <sluice/core/callable.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <side Side, class F>
+struct for_each_body {
+  callable<Side, F> f;
+
+  template <class T>
+  SLUICE_FN void operator()(const item<T>& in) const {
+    f.template on_item<void>(in.value);
+  }
+};
+
+template <class F>
+struct for_each_terminal : terminal_tag {
+  static constexpr const char* name = "for_each";
+  static constexpr part_traits traits{};
+  static constexpr bool waits = false;
+
+  F f;
+
+  template <any_run Run, any_pipeline Pipeline>
+  void launch(Run& run, const Pipeline& items) const {
+    const auto in = items.template open_for<for_each_terminal>(run);
+    if constexpr (check_call<F, typename decltype(in)::value_type>) {
+      visit_items(run, in, for_each_body<Run::memory, F>{{f}});
+    }
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Calls `f` exactly once for each item, in any order and on many threads, with no wait.
+template <std::copy_constructible F>
+[[nodiscard]] auto for_each(F f) {
+  return detail::make_closure(detail::for_each_terminal<F>{{}, std::move(f)});
+}
+
+}  // namespace sluice::inline SLUICE_ABI
