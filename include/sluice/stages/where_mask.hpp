@@ -9,9 +9,38 @@
 
 namespace sluice::detail::inline SLUICE_ABI {
 
-template <class Mask>
+template <class T, class Entry>
+struct masked {
+  T value;
+  Entry entry;
+};
+
+/// Loads each item's entry along with it, so that a kernel has many such loads in flight.
+template <reader Base, class Mask>
+struct masked_reader {
+  using entry = typename Mask::value_type;
+
+  Base base;
+  Mask mask;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  SLUICE_FN item<masked<read_t<Base>, entry>> operator()(index_t position) const {
+    const auto in = base(position);
+    return {{in.value, mask.contains(in.origin) ? mask[in.origin] : entry{}}, in.origin, position};
+  }
+};
+
+struct unmask_step : step {
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class T, class Entry>
+  SLUICE_FN T operator()(const item<masked<T, Entry>>& in) const {
+    return in.value.value;
+  }
+};
+
+/// `Loaded` says that the items come from a `masked_reader`.
+template <class Mask, bool Loaded>
 struct mask_step : step {
-  static constexpr bool reads_value = false;
   static constexpr bool reads_place = true;
 
   Mask mask;
@@ -19,9 +48,15 @@ struct mask_step : step {
 
   template <class T>
   SLUICE_FN bool operator()(const item<T>& in) const {
-    if (mask.contains(in.origin)) return static_cast<bool>(mask[in.origin]);
-    too_short.report(mask.size(), in.origin);
-    return false;
+    if (!mask.contains(in.origin)) {
+      too_short.report(mask.size(), in.origin);
+      return false;
+    }
+    if constexpr (Loaded) {
+      return static_cast<bool>(in.value.entry);
+    } else {
+      return static_cast<bool>(mask[in.origin]);
+    }
   }
 };
 
@@ -44,7 +79,19 @@ struct where_mask_stage : stage_tag {
     if (opened.sized && in.origins.exact && opened.length.bound < in.origins.bound) {
       raise(too_short, opened.length.bound, in.origins.largest());
     }
-    return in.filter(mask_step<lookup>{{}, lookup(opened), run.faults(too_short)});
+
+    // After a filter, the entries of rejected items must stay unread.
+    constexpr bool loaded = !Flow::filtered && std::is_arithmetic_v<typename lookup::value_type>;
+    const lookup entries(opened);
+    const mask_step<lookup, loaded> test{{}, entries, run.faults(too_short)};
+    if constexpr (loaded) {
+      using read = masked_reader<typename Flow::items_type, lookup>;
+      auto both = in.template reread<Flow::sized>(read{in.items, entries}, in.length);
+      both.unordered = in.unordered;
+      return both.filter(test).map(unmask_step{}, in.largest);
+    } else {
+      return in.filter(test);
+    }
   }
 };
 
