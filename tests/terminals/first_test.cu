@@ -1,0 +1,32 @@
+#include <optional>
+
+#include "support/oracle.hpp"
+
+namespace {
+
+using namespace sluice;
+using First = test::on_device;
+
+TEST_F(First, GivesTheEarliestSurvivorOrTheFallback) {
+  test::expect_folded(first(-1), -1,
+                      [](int front, index_t, int value) { return front < 0 ? value : front; });
+}
+
+TEST_F(First, ReadsOnlyOneItemWithoutAFilter) {
+  test::expect_value(iota(index_t{5}, index_t{1} << 50), first(-1), index_t{5});
+}
+
+TEST_F(First, FollowsALengthOnTheDevice) {
+  const auto some = test::buffer_of<int>({4, 1});
+  const auto none = test::buffer_of<int>({});
+  EXPECT_EQ(some | first(), 4);
+  EXPECT_EQ(none | first(), std::nullopt);
+}
+
+TEST(FirstOnHost, FindsTheOriginOfTheFirstMatch) {
+  const std::vector<float> items{0, test::nan, 3, 4};
+  EXPECT_EQ(items | where(_1 > 1) | indices() | first(), 2);
+  EXPECT_EQ(items | where(_1 > 9) | indices() | first(), std::nullopt);
+}
+
+}  // namespace
