@@ -5,6 +5,8 @@ set(CMAKE_CXX_FLAGS_RELEASE -O1)
 set(CMAKE_CUDA_FLAGS_RELEASE -O1)
 
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+add_compile_options(
+  $<$<COMPILE_LANGUAGE:CUDA>:--pre-include=${CMAKE_CURRENT_SOURCE_DIR}/support/range_v3_nvcc.hpp>)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support OBJECT ${support_sources})

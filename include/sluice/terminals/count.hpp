@@ -37,7 +37,7 @@ struct count_rule {
 
   template <any_flow Flow>
   [[nodiscard]] leaf_limits<index_t> largest(const Flow& in) const {
-    return {in.length.bound};
+    return leaf_limits<index_t>{in.length.bound};
   }
 
   template <any_run Run, dense_flow Flow, class Out>

@@ -1,0 +1,75 @@
+// Writes a warp's survivors, in whole lines of the output.
+#pragma once
+
+#include <cstdint>
+#include <cub/warp/warp_scan.cuh>
+#include <sluice/core/config.hpp>
+#include <sluice/core/sink.hpp>
+#include <sluice/cuda/mark.cuh>
+#include <sluice/cuda/warp.cuh>
+
+namespace sluice::detail::inline SLUICE_ABI::gpu {
+
+/// Stores `value_at(0)` to `value_at(count - 1)` from position `start` on, as far as they fit.
+template <int Batch, class T, writer Writer, class ValueAt>
+__device__ __forceinline__ void write_run(const sink<Writer>& to, index_t start, int count,
+                                          const ValueAt& value_at) {
+  const auto fitting =
+      static_cast<unsigned>(greater_of(0, lesser(count, to.limits.capacity - start)));
+  // Starting early aligns the stores. A negative rank is a huge unsigned one, and is skipped.
+  const int early = count > 2 * warp_threads ? static_cast<int>(start % warp_threads) : 0;
+#pragma unroll 1
+  for (int rank = lane_id() - early; rank < static_cast<int>(fitting);
+       rank += Batch * warp_threads) {
+    slot<T> values[Batch];
+    gpu::blank(values);
+#pragma unroll
+    for (int i = 0; i < Batch; ++i) {
+      const int own = rank + (i * warp_threads);
+      if (static_cast<unsigned>(own) < fitting) values[i].fill(value_at(own));
+    }
+    const index_t position = start + rank;
+#pragma unroll
+    for (int i = 0; i < Batch; ++i) {
+      if (static_cast<unsigned>(rank + (i * warp_threads)) < fitting) {
+        to.out.put(position + (i * warp_threads), values[i].value);
+      }
+    }
+  }
+}
+
+/// The offsets of one round's survivors.
+struct emit_memory {
+  cub::WarpScan<int>::TempStorage scan;
+  std::uint16_t offsets[round_positions + (2 * warp_threads)];
+
+  /// Padded, since in a dense round all lanes would write to the same two banks.
+  __device__ std::uint16_t& operator[](unsigned rank) {
+    return offsets[rank + (2 * (rank / warp_threads))];
+  }
+};
+
+/// Stores the items that `mark_round` marked from position `start` on, and gives their number.
+template <class Tuning, class Items, writer Writer>
+__device__ __forceinline__ int emit_round(const Items& items, const sink<Writer>& to,
+                                          emit_memory& memory, index_t first, unsigned marks,
+                                          index_t start) {
+  if (!__any_sync(all_lanes, marks != 0)) return 0;
+  int rank = 0;
+  int count = 0;
+  cub::WarpScan<int>(memory.scan).ExclusiveSum(__popc(marks), rank, count);
+  // From the highest bit down, which takes one instruction to find.
+  for (rank += __popc(marks); marks != 0;) {
+    const int bit = warp_threads - 1 - __clz(static_cast<int>(marks));
+    marks ^= 1U << bit;
+    memory[--rank] = static_cast<std::uint16_t>((lane_id() * warp_threads) + bit);
+  }
+  __syncwarp();
+  using value = typename Items::value_type;
+  gpu::write_run<items_in<value>(Tuning::emit_batch_bytes, 4), value>(
+      to, start, count, [&](int own) { return items(first + memory[own]).value; });
+  __syncwarp();  // before the next round's offsets
+  return count;
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI::gpu

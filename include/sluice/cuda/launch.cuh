@@ -1,0 +1,56 @@
+// Launches our kernels and CUB's on a run's stream. While it plans, they only count scratch.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <sluice/core/config.hpp>
+#include <sluice/core/extent.hpp>
+#include <sluice/core/run.hpp>
+#include <sluice/cuda/tuning.cuh>
+
+namespace sluice::detail::inline SLUICE_ABI::gpu {
+
+template <class... Args>
+void launch(run_base& run, void (*kernel)(Args...), index_t blocks, int threads,
+            const std::type_identity_t<Args>&... args) {
+  if (run.planning()) return;
+  kernel<<<static_cast<unsigned>(blocks), threads, 0, run.stream()>>>(args...);
+  run_base::check(cudaGetLastError(), "launching a kernel");
+}
+
+/// A grid of `block_threads` for `wanted` blocks' work: at least one block, and at most `waves`
+/// times as many as fit on the GPU at once.
+template <auto Kernel>
+index_t grid_for(const run_base& run, index_t wanted, int waves) {
+  static const int per_multiprocessor = [] {
+    int blocks = 0;
+    run_base::check(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, Kernel, block_threads, 0),
+        "loading a kernel");
+    return blocks;
+  }();
+  return greater_of(1, lesser(wanted, index_t{waves} * per_multiprocessor * run.multiprocessors()));
+}
+
+/// Makes both phases of a CUB call: `call(void* temporary, std::size_t& bytes)`.
+template <class Call>
+void call_cub(run_base& run, const char* name, const Call& call) {
+  run.note_call(name);
+  std::size_t bytes = 0;
+  run_base::check(call(nullptr, bytes), name);
+  void* temporary = run.scratch<std::byte>(static_cast<index_t>(bytes));
+  if (!run.planning()) run_base::check(call(temporary, bytes), name);
+}
+
+template <class F>
+__global__ void once_kernel(F f) {
+  f();
+}
+
+template <class F>
+void launch_once(run_base& run, const F& f) {
+  gpu::launch(run, once_kernel<F>, 1, 1, f);
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI::gpu

@@ -1,0 +1,120 @@
+// Decoupled look-back over a fixed ring of tile states.
+//
+// CUB's tile state needs a slot for every tile and a launch to clear them. Here tile t uses slot
+// (earlier_tiles + t) % ring_slots, and a bit that flips with each lap tells its state from the
+// stale one. So the number of tiles may be known only to the device.
+//
+// A tile publishes nothing until the tile `reach` before it has its total. Hence no look-back goes
+// further than `reach`, and while tile t is looking, no tile past t + 2 * reach has written.
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/core/counts.hpp>
+#include <sluice/cuda/launch_state.cuh>
+#include <sluice/cuda/warp.cuh>
+
+namespace sluice::detail::inline SLUICE_ABI::gpu {
+
+/// Also the most blocks that a chained kernel may have.
+inline constexpr int reach = ring_slots / 4;
+
+/// In every lane.
+__device__ inline index_t warp_total(index_t count) {
+#pragma unroll
+  for (int distance = warp_threads / 2; distance > 0; distance /= 2) {
+    count = add_counts{}(count, __shfl_xor_sync(all_lanes, count, distance));
+  }
+  return count;
+}
+
+/// One tile's link in the chain. All lanes of one warp use it together.
+template <class Tuning>
+class chain_link {
+ public:
+  /// Starts the first load, which `sum_before` needs only after the tile has been read.
+  __device__ chain_link(launch_state* state, counter earlier_tiles, index_t tile)
+      : state_(state), earlier_tiles_(earlier_tiles), tile_(tile), gate_(peek(tile - reach)) {}
+
+  /// Publishes this tile's count, and gives the sum of those before it.
+  __device__ index_t sum_before(index_t count) {
+    while (!has_total(gate_, tile_ - reach)) gate_ = peek(tile_ - reach);
+    __syncwarp();
+    index_t before = 0;
+    if (tile_ != 0) {
+      publish(count, 0);
+      before = look_back();
+    }
+    publish(add_counts{}(before, count), total_bit);
+    return before;
+  }
+
+ private:
+  // A state is one word, so it needs no fence.
+  static constexpr counter lap_bit = counter{1} << 63;
+  static constexpr counter total_bit = counter{1} << 62;  // the count includes all earlier tiles
+  static constexpr counter count_bits = total_bit - 1;
+
+  [[nodiscard]] __device__ counter number(index_t tile) const {
+    return earlier_tiles_ + static_cast<counter>(tile);
+  }
+
+  // Set on the first lap, where the stale state is 0.
+  [[nodiscard]] __device__ counter lap(index_t tile) const {
+    return (number(tile) & ring_slots) == 0 ? lap_bit : 0;
+  }
+
+  [[nodiscard]] __device__ counter peek(index_t tile) const {
+    if (tile < 0) return lap(tile) | total_bit;
+    return load_relaxed(&state_->ring[number(tile) % ring_slots]);
+  }
+
+  [[nodiscard]] __device__ bool is_fresh(counter seen, index_t tile) const {
+    return (seen & lap_bit) == lap(tile);
+  }
+
+  [[nodiscard]] __device__ bool has_total(counter seen, index_t tile) const {
+    return is_fresh(seen, tile) && (seen & total_bit) != 0;
+  }
+
+  __device__ void publish(index_t count, counter kind) const {
+    if (lane_id() != 0) return;
+    store_relaxed(&state_->ring[number(tile_) % ring_slots],
+                  lap(tile_) | kind | static_cast<counter>(count));
+  }
+
+  /// Waits for one window of tiles, a lane each, up to the nearest total, and adds this lane's to
+  /// `sum`. Says whether there was a total.
+  __device__ bool add_window(counter seen, index_t tile, index_t& sum) const {
+    while (true) {
+      const unsigned totals = __ballot_sync(all_lanes, has_total(seen, tile));
+      const bool is_needed = (((totals ^ (totals - 1)) >> lane_id()) & 1) != 0;
+      if (__all_sync(all_lanes, !is_needed || is_fresh(seen, tile))) {
+        if (is_needed) sum = add_counts{}(sum, static_cast<index_t>(seen & count_bits));
+        return totals != 0;
+      }
+      __nanosleep(Tuning::look_back_pause_ns);
+      seen = peek(tile);
+    }
+  }
+
+  [[nodiscard]] __device__ index_t look_back() const {
+    constexpr int depth = Tuning::look_back_depth;
+    index_t sum = 0;
+    for (index_t tile = tile_ - 1 - lane_id();; tile -= depth * warp_threads) {
+      counter seen[depth];
+#pragma unroll
+      for (int i = 0; i < depth; ++i) seen[i] = peek(tile - (i * warp_threads));
+#pragma unroll
+      for (int i = 0; i < depth; ++i) {
+        if (add_window(seen[i], tile - (i * warp_threads), sum)) return warp_total(sum);
+      }
+    }
+  }
+
+  launch_state* state_;
+  counter earlier_tiles_;
+  index_t tile_;
+  counter gate_;
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI::gpu

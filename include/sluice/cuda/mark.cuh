@@ -1,0 +1,75 @@
+// Runs a flow's predicates over a round of 1024 positions, and leaves each lane one word of marks.
+#pragma once
+
+#include <cstdint>
+#include <sluice/core/config.hpp>
+#include <sluice/core/fused.hpp>
+#include <sluice/cuda/warp.cuh>
+#include <type_traits>
+
+namespace sluice::detail::inline SLUICE_ABI::gpu {
+
+inline constexpr int round_positions = warp_threads * warp_threads;
+
+/// A load an item cannot keep up with memory if items are this small.
+template <class Items>
+concept reads_wide =
+    is_pointer_reader<typename Items::reader_type> &&
+    std::is_trivial_v<read_t<typename Items::reader_type>> &&
+    sizeof(read_t<typename Items::reader_type>) <= 2 &&
+    sizeof(read_t<typename Items::reader_type>) == alignof(read_t<typename Items::reader_type>);
+
+/// How many positions before 0 the rounds must start, for wide loads to be aligned.
+template <class Items>
+SLUICE_FN int lead_of([[maybe_unused]] const Items& items) {
+  if constexpr (reads_wide<Items>) {
+    const auto address = reinterpret_cast<std::uintptr_t>(items.read.data);
+    return static_cast<int>(address % sizeof(uint4) / sizeof(*items.read.data));
+  } else {
+    return 0;
+  }
+}
+
+/// Bit b of lane l stands for position `first + 32 * l + b`.
+template <class Tuning, class Items>
+__device__ __forceinline__ unsigned mark_round(const Items& items, index_t first, int positions) {
+  constexpr int batch = items_in<read_t<typename Items::reader_type>>(Tuning::mark_batch_bytes, 16);
+  unsigned own = 0;
+  gpu::read_span<batch>(items.read, first, positions, [&](int word, bool is_real, const auto& raw) {
+    const unsigned marks = __ballot_sync(all_lanes, is_real && items.steps.keeps(raw));
+    if (word == lane_id()) own = marks;
+  });
+  return own;
+}
+
+/// Each lane loads its own word's items, 16 bytes at a time.
+template <class Tuning, reads_wide Items>
+__device__ __forceinline__ unsigned mark_round(const Items& items, index_t first, int positions) {
+  using value = read_t<typename Items::reader_type>;
+  const index_t start = first + (lane_id() * warp_threads);
+  const int left = positions - (lane_id() * warp_threads);
+  unsigned own = 0;
+  if (start < 0 || left < warp_threads) {
+#pragma unroll 1
+    for (int bit = 0; bit < warp_threads && bit < left; ++bit) {
+      if (start + bit >= 0 && items.keeps(start + bit)) own |= 1U << bit;
+    }
+    return own;
+  }
+
+  constexpr int loads = warp_threads * sizeof(value) / sizeof(uint4);
+  uint4 wide[loads];
+#pragma unroll
+  for (int i = 0; i < loads; ++i) {
+    wide[i] = reinterpret_cast<const uint4*>(items.read.data + start)[i];
+  }
+  value values[warp_threads];
+  __builtin_memcpy(values, wide, sizeof(wide));
+#pragma unroll
+  for (int bit = 0; bit < warp_threads; ++bit) {
+    if (items.steps.keeps(item<value>{values[bit], start + bit, start + bit})) own |= 1U << bit;
+  }
+  return own;
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI::gpu

@@ -1,0 +1,122 @@
+// The primitives of core/backend.hpp on the GPU: the one place that chooses between routes.
+// docs/speed.md has the measurements behind each choice.
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/core/counts.hpp>
+#include <sluice/core/flow.hpp>
+#include <sluice/core/run.hpp>
+#include <sluice/core/sink.hpp>
+#include <sluice/cuda/reduce.cuh>
+#include <sluice/cuda/scan.cuh>
+#include <sluice/cuda/select_chained.cuh>
+#include <sluice/cuda/select_cub.cuh>
+#include <sluice/cuda/select_masked.cuh>
+#include <sluice/cuda/store.cuh>
+#include <sluice/cuda/sum_counts.cuh>
+#include <sluice/cuda/visit.cuh>
+
+namespace sluice::detail::inline SLUICE_ABI {
+namespace gpu {
+
+/// CUB takes its lengths from the host, so it needs a bound to pad to.
+inline bool takes_cub(const run_base& run, const extent& length) {
+  return run.prefers_cub() && length.bound != unbounded;
+}
+
+/// Origins cost nothing to work out again, and small items need the wide loads of marking.
+template <class Items>
+concept worth_holding = Items::steps_type::replay_reads_value && !reads_wide<Items> &&
+                        sizeof(typename Items::value_type) <= tuning::largest_held_item;
+
+}  // namespace gpu
+
+template <gpu_run Run, class F>
+void run_once(Run& run, const F& f) {
+  gpu::launch_once(run, f);
+}
+
+template <gpu_run Run, any_flow Flow, class F>
+void visit_items(Run& run, const Flow& in, const F& f) {
+  gpu::visit(run, in.items, in.length, f);
+}
+
+template <gpu_run Run, dense_flow Flow, writer Writer>
+void store_items(Run& run, const Flow& in, const sink<Writer>& to) {
+  using items = typename Flow::items_type;
+  if constexpr (Flow::sized) {
+    const bool is_long_transform =
+        gpu::plain_transform<items, Writer> && in.length.bound >= gpu::tuning::transform_items;
+    if (to.limits.start == nullptr && (run.prefers_cub() || is_long_transform)) {
+      gpu::store_by_cub(run, in.items, in.length.bound, to);
+      return;
+    }
+  }
+  // As a reader, the steps' own loads also come before the first store.
+  gpu::visit(run, fused<items>{in.items}, in.length, store_at_position<Writer>{to});
+}
+
+template <gpu_run Run, filtered_flow Flow, writer Writer>
+void store_items(Run& run, const Flow& in, const sink<Writer>& to) {
+  using items = typename Flow::items_type;
+  if (gpu::takes_cub(run, in.length)) {
+    gpu::select_by_cub(run, in.items, in.length, to);
+  } else if constexpr (gpu::worth_holding<items>) {
+    run.note_call("one-launch select kernel, holding values");
+    gpu::run_chained(run, gpu::holding_worker<gpu::tuning, items, Writer>{in.items, to}, in.length,
+                     in.unordered);
+  } else {
+    run.note_call("one-launch select kernel, holding a mask");
+    gpu::run_chained(run, gpu::marking_worker<gpu::tuning, items, Writer>{in.items, to}, in.length,
+                     in.unordered);
+  }
+}
+
+template <gpu_run Run, filtered_flow Flow, class MakeSink>
+void select_exactly(Run& run, const Flow& in, const MakeSink& make_sink) {
+  if (!run.prefers_cub()) {
+    gpu::select_masked(run, in.items, in.length, make_sink);
+    return;
+  }
+  // CUB counts as it writes, so it needs room for every item.
+  using value = typename decltype(make_sink(index_t{}))::value_type;
+  const index_t n = run.read_length(in.length);
+  auto* staged = run.template scratch<value>(n);
+  auto* count = run.template scratch<index_t>(1);
+  gpu::select_by_cub(run, in.items, {n},
+                     detail::make_sink(pointer_writer<value>{staged},
+                                       {.capacity = n, .length = length_ref(count)}));
+  const index_t kept = run.read_length({n, count});
+  store_items(run, detail::source_flow<false>(pointer_reader<value>{staged}, {kept}),
+              make_sink(kept));
+}
+
+template <gpu_run Run, any_flow Flow, reducer Reducer, class Out>
+void reduce_items(Run& run, const Flow& in, const Reducer& fold, Out* out) {
+  if (gpu::takes_cub(run, in.length)) {
+    gpu::reduce_by_cub(run, in.items, in.length, fold, out);
+  } else {
+    gpu::reduce(run, in.items, in.length, fold, out);
+  }
+}
+
+template <gpu_run Run, dense_flow Flow, class Op>
+void scan_items(Run& run, const Flow& in, const Op& op, typename Flow::value_type* out) {
+  gpu::scan(run, in.items, in.length, op, out);
+}
+
+template <gpu_run Run, any_flow Flow>
+void sum_counts(Run& run, const Flow& counts, index_t* offsets) {
+  using items = typename Flow::items_type;
+  if (run.prefers_cub()) {
+    // CUB's scan may read an item twice, so the predicates run in a pass of their own.
+    store_items(run, detail::source_flow<false>(count_reader<items>{counts.items}, counts.length),
+                detail::make_sink(pointer_writer<index_t>{offsets}, {.capacity = unbounded}));
+    gpu::scan(run, fused<pointer_reader<index_t>>{{offsets}}, counts.length, add_counts{}, offsets);
+  } else {
+    run.note_call("one-launch scan kernel");
+    gpu::run_chained(run, gpu::summing_worker<items>{counts.items, offsets}, counts.length, false);
+  }
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI

@@ -1,0 +1,56 @@
+// The tuning constants of the filter, visit and reduce kernels. They were measured on an H200.
+// Other architectures take the same values, which fit in every GPU's 48 KiB of shared memory.
+#pragma once
+
+#include <cstddef>
+#include <sluice/core/config.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI::gpu {
+
+inline constexpr int warp_threads = 32;
+inline constexpr int block_warps = 8;
+inline constexpr int block_threads = block_warps * warp_threads;
+
+/// Spans are counted in words: 32 positions, one for each lane, and one bit each in a mask.
+struct tuning {
+  /// The bytes that a thread loads before it uses the first.
+  static constexpr std::size_t mark_batch_bytes = 64;
+  static constexpr std::size_t visit_batch_bytes = 32;
+  static constexpr std::size_t emit_batch_bytes = 16;
+
+  /// A warp's span in a chained kernel. Small inputs take the short end, to fill the GPU.
+  static constexpr int fewest_chained_words = 4;
+  static constexpr int most_marked_words = 128;
+  static constexpr int chained_blocks = 4;
+
+  /// A warp's shared memory for survivors, and the largest item that is held there.
+  static constexpr std::size_t held_bytes = 4096;
+  static constexpr std::size_t largest_held_item = 16;
+
+  /// A warp's span of items that are read twice, so that the second read hits the L2 cache.
+  static constexpr std::size_t reread_bytes = 4096;
+
+  /// Each lane of a look-back reads this many tiles at once.
+  static constexpr int look_back_depth = 4;
+  static constexpr unsigned look_back_pause_ns = 40;
+
+  static constexpr int most_visited_words = 32;
+
+  /// Grids, as multiples of the blocks that fit on the GPU at once. A length on the device takes
+  /// one wave, since most of a longer grid might find nothing to do.
+  static constexpr int visit_waves = 32;
+  static constexpr int reduce_waves = 4;
+
+  /// Below this many items, one launch of ours beats cub::DeviceTransform and a second launch.
+  static constexpr index_t transform_items = index_t{1} << 22;
+};
+
+/// How many `T` fit in `bytes`: a power of two from 1 to `most`.
+template <class T>
+consteval int items_in(std::size_t bytes, int most) {
+  int items = 1;
+  while (items < most && sizeof(T) * 2 * items <= bytes) items *= 2;
+  return items;
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI::gpu

@@ -1,0 +1,194 @@
+// Times rows, and prints them as one table.
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <memory>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "bench/harness.cuh"
+
+namespace bench {
+namespace {
+
+constexpr int warm_ups = 3;
+constexpr int samples = 15;
+constexpr int wall_samples = 101;
+
+__global__ void find_difference(const unsigned char* a, const unsigned char* b, std::size_t bytes,
+                                int* found) {
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+  for (std::size_t i = (blockIdx.x * blockDim.x) + threadIdx.x; i < bytes; i += stride) {
+    if (a[i] != b[i]) *found = 1;
+  }
+}
+
+/// Bytes read plus bytes written, a microsecond.
+double copy_rate() {
+  static const double rate = [] {
+    row probe;
+    const auto from = random_items<float>(full_size, 1);
+    thrust::device_vector<float> to(full_size);
+    const std::size_t bytes = from.size() * sizeof(float);
+    probe.time("copy", [&] {
+      check(cudaMemcpyAsync(raw(to), raw(from), bytes, cudaMemcpyDeviceToDevice, probe.stream()));
+    });
+    return 2.0 * static_cast<double>(bytes) / probe.figures().at("copy");
+  }();
+  return rate;
+}
+
+class table : public benchmark::BenchmarkReporter {
+ public:
+  bool failed = false;
+
+  bool ReportContext(const Context& /*context*/) override {
+    cudaDeviceProp device{};
+    check(cudaGetDeviceProperties(&device, 0));
+    std::printf("%s, CUDA %d.%d, CCCL %d.%d.%d; copy rate %.2f TB/s; median microseconds\n\n",
+                device.name, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10, CCCL_MAJOR_VERSION,
+                CCCL_MINOR_VERSION, CCCL_PATCH_VERSION, copy_rate() / 1e6);
+    std::puts("| Job | Sluice | Spread | CUB | Thrust | Other | Limit | x CUB | Of limit |");
+    std::puts("| --- | --- | --- | --- | --- | --- | --- | --- | --- |");
+    return true;
+  }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      std::printf("| %s |", run.run_name.function_name.c_str());
+      if (!run.report_label.empty()) {
+        failed = true;
+        std::printf(" FAILED: %s |\n", run.report_label.c_str());
+        continue;
+      }
+      const auto figure = [&](const char* column) {
+        const auto found = run.counters.find(column);
+        return found != run.counters.end() ? found->second.value : 0.0;
+      };
+      cell(" %.1f |", figure("sluice"));
+      cell(" %.1f%% |", 100 * figure("sluice spread"));
+      for (const char* column : {"cub", "thrust", "other", "limit"})
+        cell(" %.1f |", figure(column));
+      cell(" %.2f |", figure("cub") / figure("sluice"));
+      cell(" %.0f%% |", 100 * figure("limit") / figure("sluice"));
+      std::puts("");
+      std::fflush(stdout);
+    }
+  }
+
+ private:
+  static void cell(const char* format, double value) {
+    if (value > 0) {
+      std::printf(format, value);
+    } else {
+      std::printf(" |");
+    }
+  }
+};
+
+/// The spread is the distance between the quartiles, over the median.
+std::pair<double, double> median_and_spread(int count, const std::function<double()>& sample) {
+  for (int i = 0; i < warm_ups; ++i) sample();
+  std::vector<double> times(count);
+  std::ranges::generate(times, sample);
+  std::ranges::sort(times);
+  const double median = times[count / 2];
+  return {median, (times[count * 3 / 4] - times[count / 4]) / median};
+}
+
+}  // namespace
+
+void check(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+}
+
+void row::record(const std::string& column, std::pair<double, double> timing) {
+  ctx.sync();
+  // A column that is timed again keeps its best, so that a peer can try several calls.
+  if (figures_.contains(column) && figures_[column] <= timing.first) return;
+  figures_[column] = timing.first;
+  figures_[column + " spread"] = timing.second;
+}
+
+void row::time(const std::string& column, const work& job) {
+  cudaEvent_t start = nullptr;
+  cudaEvent_t stop = nullptr;
+  check(cudaEventCreate(&start));
+  check(cudaEventCreate(&stop));
+  record(column, median_and_spread(samples, [&] {
+           check(cudaEventRecord(start, stream()));
+           job();
+           check(cudaEventRecord(stop, stream()));
+           check(cudaEventSynchronize(stop));
+           float milliseconds = 0;
+           check(cudaEventElapsedTime(&milliseconds, start, stop));
+           return 1000.0 * milliseconds;
+         }));
+  check(cudaEventDestroy(start));
+  check(cudaEventDestroy(stop));
+}
+
+void row::time_wall(const std::string& column, const work& job) {
+  record(column, median_and_spread(wall_samples, [&] {
+           const auto start = std::chrono::steady_clock::now();
+           job();
+           const auto stop = std::chrono::steady_clock::now();
+           return std::chrono::duration<double, std::micro>(stop - start).count();
+         }));
+}
+
+void row::limit(double bytes) { figures_["limit"] = bytes / copy_rate(); }
+
+void row::require(bool holds, const char* otherwise) {
+  if (!holds) throw std::runtime_error(otherwise);
+}
+
+void row::require_same_bytes(const void* ours, const void* theirs, std::size_t bytes) {
+  ctx.sync();
+  thrust::device_vector<int> found(1);
+  find_difference<<<4096, 256>>>(static_cast<const unsigned char*>(ours),
+                                 static_cast<const unsigned char*>(theirs), bytes, raw(found));
+  require(found[0] == 0, "the results differ");
+}
+
+work prepared(std::function<cudaError_t(void*, std::size_t&)> call) {
+  std::size_t bytes = 0;
+  check(call(nullptr, bytes));
+  const auto scratch = std::make_shared<thrust::device_vector<char>>(bytes + 1);
+  return [call = std::move(call), scratch, bytes]() mutable { check(call(raw(*scratch), bytes)); };
+}
+
+void add(const std::string& name, std::function<void(row&)> body) {
+  const auto run = [body = std::move(body)](benchmark::State& state) {
+    for ([[maybe_unused]] auto iteration : state) {
+      try {
+        row measured;
+        body(measured);
+        for (const auto& [column, value] : measured.figures()) state.counters[column] = value;
+        state.SetIterationTime(measured.figures().at("sluice") / 1e6);
+      } catch (const std::exception& error) {
+        state.SetLabel(error.what());
+      }
+    }
+  };
+  benchmark::RegisterBenchmark(name.c_str(), run)->Iterations(1)->UseManualTime();
+}
+
+}  // namespace bench
+
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
+  try {
+    const sluice::context needs_a_device;
+    bench::table table;
+    const std::size_t rows = benchmark::RunSpecifiedBenchmarks(&table);
+    return rows == 0 || table.failed ? 1 : 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 1;
+  }
+}
