@@ -97,7 +97,8 @@ auto source_flow(const Reader& read, const extent& length) {
 template <bool UsesOrigins>
 struct downstream {
   static constexpr bool uses_origins = UsesOrigins;
-  bool is_terminal;  // nothing stands between the stage and the terminal
+  bool is_terminal = false;   // nothing stands between the stage and the terminal
+  bool only_indices = false;  // nothing but indices() does
 };
 
 }  // namespace sluice::detail::inline SLUICE_ABI

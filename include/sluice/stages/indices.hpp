@@ -21,6 +21,7 @@ template <integer I>
 struct indices_stage : stage_tag {
   static constexpr const char* name = "indices";
   static constexpr part_traits traits{.in_step = true, .uses_origins = true};
+  static constexpr bool gives_origins = true;
 
   template <any_run Run, any_flow Flow>
   auto apply(Run& /*run*/, const Flow& in) const {
