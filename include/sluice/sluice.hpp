@@ -39,8 +39,11 @@
 #include <sluice/stages/on.hpp>
 #include <sluice/stages/pairwise.hpp>
 #include <sluice/stages/reverse.hpp>
+#include <sluice/stages/sort.hpp>
+#include <sluice/stages/sort_by.hpp>
 #include <sluice/stages/stride.hpp>
 #include <sluice/stages/take.hpp>
+#include <sluice/stages/top_k.hpp>
 #include <sluice/stages/transform.hpp>
 #include <sluice/stages/unordered.hpp>
 #include <sluice/stages/where.hpp>
@@ -55,9 +58,11 @@
 #include <sluice/terminals/explain.hpp>
 #include <sluice/terminals/first.hpp>
 #include <sluice/terminals/for_each.hpp>
+#include <sluice/terminals/histogram.hpp>
 #include <sluice/terminals/into.hpp>
 #include <sluice/terminals/max.hpp>
 #include <sluice/terminals/min.hpp>
+#include <sluice/terminals/partition_into.hpp>
 #include <sluice/terminals/reduce.hpp>
 #include <sluice/terminals/sum.hpp>
 #include <sluice/terminals/to.hpp>

@@ -18,12 +18,26 @@
 // sum_counts(run, flow, offsets)
 //   The saturating running sums of a bounded flow of counts, in which a rejected item counts as 0.
 //   offsets[i] is the sum up to and including position i.
+// radix_sort(run, order, n, keys, sorted_keys, payload, sorted_payload)
+//   A stable sort of n < 2^32 keys in a `radix_order`. The payload's type may be `no_payload`.
+// merge_sort(run, entries, length, before)
+//   A stable sort that may overwrite `entries`. Gives the array that holds the result.
+// tile_minima(run, flow, shift, out)
+//   The least of each 2^shift items of an unfiltered flow of unsigned integers.
+// count_bins(run, flow, bins, counts)
+//   How often a flow gives each of 0 to bins - 1. It ignores -1. The flow's bound is its length.
+// partition_items(run, flow, test, kept, rest)
+//   Stores each survivor in one of two sinks, in order, and finishes both. Calls test(item) once.
+//   On the GPU, a filtered flow must be bounded.
 #pragma once
 
 #include <sluice/core/config.hpp>
+#include <sluice/host/histogram.hpp>
+#include <sluice/host/partition.hpp>
 #include <sluice/host/reduce.hpp>
 #include <sluice/host/scan.hpp>
 #include <sluice/host/select.hpp>
+#include <sluice/host/sort.hpp>
 #include <sluice/host/visit.hpp>
 
 #if SLUICE_DETAIL_KERNELS

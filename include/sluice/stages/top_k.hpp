@@ -1,0 +1,70 @@
+#pragma once
+
+#include <concepts>
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/errors.hpp>
+#include <sluice/core/lengths.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/selection.hpp>
+#include <sluice/core/sorting.hpp>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class KeyFn>
+struct top_k_stage : stage_tag {
+  static constexpr const char* name = "top_k";
+  static constexpr part_traits traits{};
+
+  index_t k;
+  KeyFn key_fn;
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    const auto gapless = detail::compact(run, in, name);
+    const auto best = best_first(run, detail::with_tight_bound(run, gapless, name));
+    constexpr bool sized = decltype(gapless)::sized;
+    extent length = detail::derive_length<sized>(run, gapless.length, first_items{k});
+    length.bound = lesser(length.bound, k);
+    return in.template reread<sized>(best.items.read, length, in.largest);
+  }
+
+ private:
+  /// A flow that begins with the first k.
+  template <any_run Run, dense_flow Flow>
+  auto best_first(Run& run, const Flow& in) const {
+    const auto key = detail::key_of<Run::memory, typename Flow::value_type>(key_fn);
+    using key_type = sort_key_t<decltype(key), Flow>;
+    if constexpr (radix_key<key_type>) {
+      using order = radix_order<key_type, direction::descending>;
+      const rank_step<order, std::remove_const_t<decltype(key)>> rank{{}, key};
+      const candidates found = detail::select_candidates(run, in.map(rank), k, name);
+      check_sort_size(name, found.length.bound);
+      const auto few = detail::pick_items<false>(in, found.at, found.length);
+      const auto sorted = detail::sort_ranks(run, few.map(rank));
+      return detail::pick_items<false>(few, sorted_position{sorted.positions}, few.length);
+    } else {
+      check_sort_size(name, in.length.bound);
+      return detail::sorted_by_key(run, in, key, standard_order<direction::descending>{},
+                                   downstream<true>{});
+    }
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The `k` items with the largest `key_fn(item)`, largest first. Ties go to the earliest, and NaN
+/// comes last.
+template <std::copy_constructible KeyFn>
+[[nodiscard]] auto top_k(index_t k, KeyFn key_fn) {
+  return detail::make_closure(
+      detail::top_k_stage<KeyFn>{{}, detail::checked_size("top_k", k), std::move(key_fn)});
+}
+
+/// The `k` largest items, largest first.
+[[nodiscard]] inline auto top_k(index_t k) { return sluice::top_k(k, detail::own_value{}); }
+
+}  // namespace sluice::inline SLUICE_ABI

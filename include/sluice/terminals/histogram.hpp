@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <sluice/core/backend.hpp>
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/errors.hpp>
+#include <sluice/core/even_bins.hpp>
+#include <sluice/core/pipe.hpp>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class T>
+concept bin_bound = integer<T> || std::floating_point<T>;
+
+/// `Bound` is `wide_int` if both bounds are integers, else `double`.
+template <class Bound>
+struct histogram_terminal : terminal_tag {
+  static constexpr const char* name = "histogram";
+  static constexpr part_traits traits{};
+  static constexpr bool waits = true;
+
+  std::int32_t bins;
+  Bound lo;
+  Bound hi;
+
+  template <any_run Run, any_pipeline Pipeline>
+  auto launch(Run& run, const Pipeline& items) const {
+    const auto in = items.template open_for<histogram_terminal>(run);
+    using value = typename decltype(in)::value_type;
+    std::vector<index_t> result(run.is_live() ? static_cast<std::size_t>(bins) : 0);
+    if constexpr (std::is_constructible_v<double, value>) {
+      auto* counts = run.template scratch<index_t>(bins);
+      const auto numbers = detail::with_tight_bound(run, in, name).map(binning<value>(run));
+      count_bins(run, numbers, bins, counts);
+      if (run.is_live()) run.copy_bytes(result.data(), counts, result.size() * sizeof(index_t));
+    } else {
+      static_assert(never<value>,
+                    "sluice: a histogram counts numbers; transform each item to a number first.");
+    }
+    return [result = std::move(result)]() mutable { return std::move(result); };
+  }
+
+  template <class T>
+  [[nodiscard]] auto rule_for() const {
+    if constexpr (std::is_integral_v<T> && std::is_same_v<Bound, wide_int>) {
+      return integer_bins<std::conditional_t<sizeof(T) < sizeof(int), int, T>>(bins, lo, hi);
+    } else {
+      constexpr bool fits_float = std::is_same_v<T, float> || sizeof(T) < sizeof(float);
+      return floating_bins<std::conditional_t<fits_float, float, double>>(
+          bins, static_cast<double>(lo), static_cast<double>(hi));
+    }
+  }
+
+  template <class T, any_run Run>
+  auto binning(Run& run) const {
+    using rule_type = decltype(rule_for<T>());
+    const rule_type rule = rule_for<T>();
+    auto* edges = run.template scratch<typename rule_type::edge_type>(bins);
+    visit_items(run, detail::source_flow<true>(position_reader{}, extent{bins}),
+                write_edge<rule_type>{rule, edges});
+    return bin_step<rule_type>{{}, rule, edges, fraction_bits(bins)};
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Waits, and gives the number of items in each of `bins` equal parts of [lo, hi). An item on an
+/// edge counts in the bin above it. NaN and items outside the range are ignored.
+template <detail::bin_bound Lo, detail::bin_bound Hi>
+[[nodiscard]] auto histogram(index_t bins, Lo lo, Hi hi) {
+  using detail::error_kind;
+  using bound =
+      std::conditional_t<detail::integer<Lo> && detail::integer<Hi>, detail::wide_int, double>;
+  if (bins < 1 || bins > detail::most_bins) {
+    detail::raise({error_kind::size, "histogram", "{} bins is outside the range from 1 to {}"},
+                  bins, detail::most_bins);
+  }
+  const detail::histogram_terminal<bound> end{
+      {}, static_cast<std::int32_t>(bins), static_cast<bound>(lo), static_cast<bound>(hi)};
+  const bool finite =
+      std::isfinite(static_cast<double>(lo)) && std::isfinite(static_cast<double>(hi));
+  if (!finite || end.lo >= end.hi) {
+    detail::raise({error_kind::size, "histogram", "the bounds must be finite, with lo under hi"});
+  }
+  return detail::make_closure(end);
+}
+
+}  // namespace sluice::inline SLUICE_ABI

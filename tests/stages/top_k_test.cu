@@ -1,0 +1,97 @@
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <string>
+
+#include "support/oracle.hpp"
+
+namespace {
+
+using namespace sluice;
+using TopK = test::on_device;
+
+void expect_top_positions(const std::vector<float>& values, std::initializer_list<index_t> ks) {
+  std::vector<index_t> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, [&](index_t a, index_t b) {
+    return std::isnan(values[b]) ? !std::isnan(values[a]) : values[a] > values[b];
+  });
+  const thrust::device_vector<float> items(values);
+  for (const index_t k : ks) {
+    SCOPED_TRACE(testing::Message() << "the top " << k << " of " << values.size());
+    const std::vector<index_t> top(order.begin(), order.begin() + std::min(k, std::ssize(order)));
+    test::expect_stored(items | top_k(k) | indices(), top);
+  }
+}
+
+struct peaks_at_both_ends {
+  index_t last;
+
+  SLUICE_FN std::uint8_t operator()(index_t i) const { return i == 0 || i == last ? 9 : 1; }
+};
+
+TEST_F(TopK, GivesTheLargestFirstAndTiesToTheEarliest) {
+  for (const index_t k : {0, 1, 300, 1 << 20}) {
+    test::expect_stage(top_k(k), [&](test::tagged_items<int> in) {
+      std::ranges::stable_sort(in, std::greater<>{},
+                               [](const auto& x) { return cuda::std::get<1>(x); });
+      in.resize(std::min(k, std::ssize(in)));
+      return in;
+    });
+  }
+}
+
+// These k give tiles of 512 (or the widest that fits), 64, 32, 16 and 4 items, and then none.
+TEST_F(TopK, SelectsWithEveryWidthOfTile) {
+  const index_t n = test::light() ? 20'011 : (1 << 18) + 3;
+  expect_top_positions(test::random_items<float>(n, -50'000, 50'000),
+                       {1, n >> 12, n >> 10, n >> 8, n >> 4, n >> 1});
+}
+
+TEST_F(TopK, FindsWinnersThatShareATileOrLieInTheShortOne) {
+  for (const index_t n : {8191, 8192, 8193}) {
+    std::vector<float> values(n, 3);
+    expect_top_positions(values, {1, 100});
+    std::iota(values.begin(), values.end(), -4000.0F);
+    expect_top_positions(values, {1, 100});
+    std::ranges::reverse(values);
+    expect_top_positions(values, {1, 100});
+  }
+}
+
+TEST_F(TopK, TakesNanOnlyWhenNothingElseIsLeft) {
+  std::vector<float> values(5000, test::nan);
+  values[1] = -test::nan;
+  values[700] = -test::infinity;
+  values[1500] = -0.0F;
+  values[3000] = 0.0F;
+  values[4999] = test::infinity;
+  expect_top_positions(values, {2, 4, 7});
+}
+
+TEST_F(TopK, HugeInputKeepsItsOrigins) {
+  const index_t n = (index_t{1} << 31) + 5;
+  EXPECT_EQ(iota(n) | top_k(3, peaks_at_both_ends{n - 1}) | indices() | to<std::vector>(),
+            (std::vector<index_t>{0, n - 1, 1}));
+}
+
+TEST(TopKOnHost, GoesByAKeyOfAnyType) {
+  const std::vector<std::string> words{"fig", "quince", "pear", "banana"};
+  const auto length = [](const std::string& word) { return word.size(); };
+  EXPECT_EQ(words | top_k(2, length) | to<std::vector>(), (std::vector{words[1], words[3]}));
+  EXPECT_EQ(words | top_k(2) | to<std::vector>(), (std::vector{words[1], words[2]}));
+}
+
+TEST(TopKOnHost, HasALengthThatTheHostKnows) {
+  const std::vector<int> values{4, 9, 2, 7};
+  std::vector<int> best(2);
+  values | top_k(2) | into(best);
+  EXPECT_EQ(best, (std::vector{9, 7}));
+}
+
+TEST(TopKOnHost, RefusesANegativeNumber) {
+  test::expect_error<size_error>([] { (void)top_k(-1); }, "top_k: the size -1");
+}
+
+}  // namespace
