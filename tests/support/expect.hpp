@@ -14,6 +14,7 @@
 #include "support/device.hpp"
 #include "support/memory.hpp"
 #include "support/routes.hpp"
+#include "support/same_items.hpp"
 
 namespace test {
 
@@ -26,19 +27,6 @@ template <class Pipeline, class Terminal>
 void run(const route& way, const Pipeline& items, const Terminal& end) {
   if (way.replays_graph) way.ctx->reserve(items, end);
   way.submit([&] { items | test::on(way) | end; });
-}
-
-/// Names the first difference, where EXPECT_EQ would print only the first few items.
-template <class T>
-testing::AssertionResult same_items(const std::vector<T>& actual, const std::vector<T>& expected) {
-  const auto [got, wanted] =
-      std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end());
-  if (got == actual.end() && wanted == expected.end()) return testing::AssertionSuccess();
-  auto failure = testing::AssertionFailure()
-                 << actual.size() << " items, where " << expected.size() << " were expected";
-  if (got == actual.end() || wanted == expected.end()) return failure;
-  return failure << "; item " << got - actual.begin() << " is " << testing::PrintToString(T(*got))
-                 << ", not " << testing::PrintToString(T(*wanted));
 }
 
 /// Through `into(buffer)`, which does not wait.
