@@ -44,8 +44,11 @@ class fixed_divisor {
   std::uint64_t multiplier_ = std::uint64_t{1} << 63;
 };
 
+// Not an alias, which nvcc would replace before it expands the pack.
 template <std::size_t>
-using coordinate_t = index_t;
+struct coordinate {
+  using type = index_t;
+};
 
 template <std::size_t Rank, class Axes = std::make_index_sequence<Rank>>
 class coordinate_map;
@@ -55,7 +58,7 @@ class coordinate_map<Rank, std::index_sequence<Axes...>> {
  public:
   /// The coordinates, and then `Extra`.
   template <class... Extra>
-  using tuple_with = cuda::std::tuple<coordinate_t<Axes>..., Extra...>;
+  using tuple_with = cuda::std::tuple<typename coordinate<Axes>::type..., Extra...>;
 
   explicit coordinate_map(const std::array<index_t, Rank>& shape)
       : sizes_{fixed_divisor(shape[Axes])...} {}
