@@ -15,9 +15,11 @@
 #include <sluice/sources/concat.hpp>
 #include <sluice/sources/counted.hpp>
 #include <sluice/sources/grid.hpp>
+#include <sluice/sources/host_view.hpp>
 #include <sluice/sources/iota.hpp>
 #include <sluice/sources/matrix.hpp>
 #include <sluice/sources/mdspan.hpp>
+#include <sluice/sources/range.hpp>
 #include <sluice/sources/repeat.hpp>
 #include <sluice/sources/span.hpp>
 #include <sluice/sources/transposed.hpp>
@@ -52,6 +54,7 @@
 #include <sluice/stages/with_indices.hpp>
 #include <sluice/terminals/all.hpp>
 #include <sluice/terminals/any.hpp>
+#include <sluice/terminals/append_to.hpp>
 #include <sluice/terminals/argmax.hpp>
 #include <sluice/terminals/argmin.hpp>
 #include <sluice/terminals/count.hpp>
@@ -60,10 +63,12 @@
 #include <sluice/terminals/for_each.hpp>
 #include <sluice/terminals/histogram.hpp>
 #include <sluice/terminals/into.hpp>
+#include <sluice/terminals/into_rows.hpp>
 #include <sluice/terminals/max.hpp>
 #include <sluice/terminals/min.hpp>
 #include <sluice/terminals/partition_into.hpp>
 #include <sluice/terminals/reduce.hpp>
+#include <sluice/terminals/scatter.hpp>
 #include <sluice/terminals/sum.hpp>
 #include <sluice/terminals/to.hpp>
 

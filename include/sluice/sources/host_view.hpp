@@ -1,0 +1,132 @@
+// Any other sized random-access range, which is taken to be host memory.
+#pragma once
+
+#include <thrust/device_reference.h>
+
+#include <deque>
+#include <memory>
+#include <ranges>
+#include <sluice/core/adapt.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/contiguous.hpp>
+#include <sluice/core/iterator_io.hpp>
+#include <sluice/sources/vector.hpp>
+#include <type_traits>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class V>
+concept host_view = std::ranges::random_access_range<V> && std::ranges::sized_range<V> &&
+                    !contiguous_vector<V> && !source<V>;
+
+// Two pointers say no more than a span does.
+template <class T>
+inline constexpr bool is_bare_span<std::ranges::subrange<T*>> = true;
+
+template <class T>
+inline constexpr bool is_device_reference = false;
+template <class T>
+inline constexpr bool is_device_reference<thrust::device_reference<T>> = true;
+
+/// Reads a view, or a copy of it if it is also being written.
+template <class Iterator, class T>
+struct view_reader {
+  iterator_reader<Iterator, T> original;
+  const std::deque<T>* copy = nullptr;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  SLUICE_FN item<T> operator()(index_t position) const {
+    if (copy == nullptr) return original(position);
+    return {(*copy)[static_cast<std::size_t>(position)], position, position};
+  }
+};
+
+/// `R` is a reference for a borrowed range.
+template <class R>
+struct host_view_source : source_tag {
+  using range = std::remove_reference_t<R>;
+  using iterator = std::ranges::iterator_t<range>;
+  using value = value_of_t<std::ranges::range_value_t<range>>;
+  using reference = std::ranges::range_reference_t<range>;
+
+  static_assert(!is_device_reference<std::remove_cvref_t<reference>>,
+                "sluice: this host view reads device memory one item at a time; give the vector "
+                "itself or range(first, last), and use Sluice's stages.");
+
+  static constexpr bool contiguous = std::ranges::contiguous_range<range>;
+  // A view that can be copied holds no container.
+  static constexpr bool borrows =
+      std::ranges::borrowed_range<R> || (std::ranges::view<range> && std::copyable<range>);
+  static constexpr part_traits traits{
+      .memory = side::host, .owns = !borrows, .in_step = contiguous};
+  // Not through proxies: threads that wrote the bits of a vector<bool> would race.
+  static constexpr bool writable = std::is_same_v<reference, value&>;
+  static constexpr bool has_length = false;
+
+  holder_t<R> held;
+
+  [[nodiscard]] auto memory() const
+    requires contiguous
+  {
+    return memory_source<std::remove_reference_t<reference>, side::host>{
+        {}, std::ranges::data(*held), size()};
+  }
+
+  template <any_run Run>
+  auto open(Run& run) const {
+    if constexpr (contiguous) {
+      return memory().open(run);
+    } else {
+      view_reader<iterator, value> read{{std::ranges::begin(*held)}};
+      bool written = false;
+      for_each_end([&](const region& end) { written = run.must_copy(end) || written; });
+      if (written && run.is_live()) {
+        const auto copy = std::make_shared<std::deque<value>>();
+        for (index_t i = 0, n = size(); i < n; ++i) copy->push_back(read.original(i).value);
+        run.keep(copy);
+        read.copy = copy.get();
+      }
+      return detail::source_flow<true>(read, extent{size()});
+    }
+  }
+
+  auto open_sink(run_base& run, const char* op) const {
+    if constexpr (contiguous) {
+      return memory().open_sink(run, op);
+    } else {
+      for_each_end([&](const region& end) { run.will_write(end, op); });
+      return detail::make_sink(iterator_writer<iterator, value, true>{std::ranges::begin(*held)},
+                               {.capacity = size(), .too_many = run.faults(overflow(op))});
+    }
+  }
+
+ private:
+  [[nodiscard]] index_t size() const {
+    return checked_size("host view", static_cast<index_t>(std::ranges::size(*held)));
+  }
+
+  /// The first and last items stand for the memory behind a view, which it does not show.
+  template <class F>
+  void for_each_end([[maybe_unused]] const F& f) const {
+    if constexpr (std::is_lvalue_reference_v<reference>) {
+      if (size() == 0) return;
+      const auto first = std::ranges::begin(*held);
+      const auto last = first + static_cast<std::iter_difference_t<iterator>>(size() - 1);
+      const region front = region_of(std::addressof(*first), 1);
+      const region back = region_of(std::addressof(*last), 1);
+      f(front);
+      if (back != front) f(back);
+    }
+  }
+};
+
+template <host_view V>
+struct source_adapter<V> {
+  template <std::ranges::range R>
+  static host_view_source<R> adapt(R&& given) {
+    return {{}, detail::hold(std::forward<R>(given))};
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI

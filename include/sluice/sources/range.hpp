@@ -1,0 +1,110 @@
+#pragma once
+
+#include <thrust/iterator/iterator_traits.h>
+#include <thrust/iterator/zip_iterator.h>
+#include <thrust/memory.h>
+#include <thrust/type_traits/is_contiguous_iterator.h>
+
+#include <cstddef>
+#include <iterator>
+#include <sluice/core/adapt.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/contiguous.hpp>
+#include <sluice/core/iterator_io.hpp>
+#include <sluice/sources/zip.hpp>
+#include <type_traits>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+/// Tags are compared exactly: under OpenMP the device's converts to the host's.
+template <class Iterator>
+constexpr side side_of_iterator() {
+  using system = typename thrust::iterator_system<Iterator>::type;
+  if constexpr (std::is_same_v<system, thrust::device_system_tag>) {
+    return side::device;
+  } else if constexpr (std::is_same_v<system, thrust::host_system_tag>) {
+    return side::host;
+  } else {
+    static_assert(std::is_same_v<system, thrust::any_system_tag>,
+                  "sluice: these iterators belong to neither Thrust's host system nor its device "
+                  "system; write device_span(ptr, n) or host_span(ptr, n).");
+    return side::either;
+  }
+}
+
+template <class Iterator>
+struct iterator_source : source_tag {
+  using value = typename std::iterator_traits<Iterator>::value_type;
+  using given = std::iter_reference_t<const Iterator>;
+  using reference = decltype(thrust::raw_reference_cast(std::declval<given>()));
+
+  // Thrust's cast turns a temporary into a reference to const, so a plain value is not writable.
+  static constexpr bool refers = std::is_same_v<reference, std::add_lvalue_reference_t<value>>;
+  static constexpr bool is_output_proxy = std::is_class_v<given> &&
+                                          !std::is_same_v<std::remove_cv_t<given>, value> &&
+                                          !std::is_convertible_v<given, value>;
+
+  static constexpr part_traits traits{.memory = side_of_iterator<Iterator>(), .in_step = true};
+  static constexpr bool writable = refers || is_output_proxy;
+  static constexpr bool has_length = false;
+
+  Iterator first;
+  index_t items;
+
+  template <any_run Run>
+  auto open(Run& /*run*/) const {
+    return detail::source_flow<true>(iterator_reader<Iterator, value_of_t<value>>{first},
+                                     extent{items});
+  }
+
+  auto open_sink(run_base& run, const char* op) const {
+    using stored = std::conditional_t<refers, value, index_t>;  // a proxy's type is unknown
+    return detail::make_sink(iterator_writer<Iterator, stored, refers>{first},
+                             {.capacity = items, .too_many = run.faults(overflow(op))});
+  }
+};
+
+// Memory and zips of it are taken apart, so that overlaps are seen and loads can be wide.
+template <class Iterator>
+auto source_from(const Iterator& first, index_t items) {
+  if constexpr (std::is_pointer_v<Iterator>) {
+    return detail::as_source(first);  // which refuses it
+  } else if constexpr (thrust::is_contiguous_iterator_v<Iterator> ||
+                       std::contiguous_iterator<Iterator>) {
+    auto* data = items == 0 ? nullptr : thrust::raw_pointer_cast(&*first);
+    return memory_source<std::remove_pointer_t<decltype(data)>, side_of_iterator<Iterator>()>{
+        {}, data, items};
+  } else {
+    return iterator_source<Iterator>{{}, first, items};
+  }
+}
+
+template <class... Iterators>
+auto source_from(const thrust::zip_iterator<cuda::std::tuple<Iterators...>>& first, index_t items);
+
+template <class Tuple, std::size_t... Is>
+auto zip_from(const Tuple& firsts, index_t items, std::index_sequence<Is...> /*parts*/) {
+  return sluice::zip(detail::source_from(cuda::std::get<Is>(firsts), items)...);
+}
+
+template <class... Iterators>
+auto source_from(const thrust::zip_iterator<cuda::std::tuple<Iterators...>>& first, index_t items) {
+  return detail::zip_from(first.get_iterator_tuple(), items,
+                          std::index_sequence_for<Iterators...>{});
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// The items between two random-access iterators, on the side of their Thrust system. A
+/// destination too, if they can be written through.
+template <class Iterator>
+  requires requires(const Iterator& it) { it + (it - it); }
+[[nodiscard]] auto range(Iterator first, Iterator last) {
+  return detail::source_from(first,
+                             detail::checked_size("range", static_cast<index_t>(last - first)));
+}
+
+}  // namespace sluice::inline SLUICE_ABI

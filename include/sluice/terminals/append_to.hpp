@@ -1,0 +1,48 @@
+#pragma once
+
+#include <sluice/core/adapt.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/placing.hpp>
+#include <sluice/core/store.hpp>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <source Dest>
+struct append_terminal : terminal_tag {
+  static constexpr const char* name = "append_to";
+  static constexpr part_traits traits = Dest::traits;
+  static constexpr bool waits = false;
+
+  Dest dest;
+
+  template <any_run Run, any_pipeline Pipeline>
+  void launch(Run& run, const Pipeline& items) const {
+    if constexpr (destination<Dest>) {
+      static_assert(Dest::has_length,
+                    "sluice: append_to needs to know where the items end; give a buffer, or "
+                    "counted(range, length).");
+      auto to = dest.open_sink(run, name);
+      // A copy, because one thread sets the new length while others still need the old.
+      to.limits.start = detail::present_length(run, to.limits, name).stored;
+      const auto in = items.template open_for<append_terminal>(run);
+      detail::check_types_fit(name, in, to);
+      store_items(run, in, to);
+    }
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Stores the items after those that a buffer or `counted` range has, and adds to its length, with
+/// no wait.
+template <class Dest>
+[[nodiscard]] auto append_to(Dest&& dest) {
+  auto adapted = detail::as_destination(std::forward<Dest>(dest));
+  return detail::make_closure(detail::append_terminal<decltype(adapted)>{{}, std::move(adapted)});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,177 @@
+// Three passes: find where each row's items begin and end, write the counts, place the values.
+#pragma once
+
+#include <cuda/std/tuple>
+#include <sluice/core/adapt.hpp>
+#include <sluice/core/atomics.hpp>
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/matrix_layout.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/placing.hpp>
+#include <sluice/core/store.hpp>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+/// The positions of each row's items. All start as 0, which is right for an empty row.
+struct row_bounds {
+  index_t rows;
+  index_t* begins;
+  index_t* ends;
+  index_t* longest;  // of the rows that overflow
+
+  static row_bounds in_scratch(run_base& run, index_t rows) {
+    const index_t words = checked_sum("into_rows", checked_product("into_rows", rows, 2), 1);
+    auto* all = run.scratch<index_t>(words);
+    run.zero_bytes(all, static_cast<std::size_t>(words) * sizeof(index_t));
+    if (run.planning()) return {rows, all, all, all};
+    return {rows, all, all + rows, all + (2 * rows)};
+  }
+
+  [[nodiscard]] SLUICE_FN bool has(index_t row) const { return row >= 0 && row < rows; }
+};
+
+struct row_change {
+  index_t from;  // -1 before the first item
+  index_t to;
+};
+
+template <reader Items>
+struct row_change_reader {
+  Items items;
+
+  SLUICE_FN item<row_change> operator()(index_t position) const {
+    return {{position == 0 ? -1 : row_at(position - 1), row_at(position)}, position, position};
+  }
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  [[nodiscard]] SLUICE_FN index_t row_at(index_t position) const {
+    return static_cast<index_t>(cuda::std::get<0>(items(position).value));
+  }
+};
+
+struct find_row_bounds {
+  row_bounds bounds;
+  extent length;
+  fault_port outside;
+  fault_port out_of_order;
+
+  // Atomic stores, because rows that are out of order begin and end more than once.
+  SLUICE_FN void operator()(const item<row_change>& in) const {
+    const auto [from, to] = in.value;
+    if (from != to && bounds.has(from)) atomics::store(bounds.ends + from, in.position);
+    if (!bounds.has(to)) {
+      outside.report(to, bounds.rows);
+      return;
+    }
+    if (to < from && bounds.has(from)) out_of_order.report(to, from);
+    if (from != to) atomics::store(bounds.begins + to, in.position);
+    if (in.position + 1 == length.get()) atomics::store(bounds.ends + to, in.position + 1);
+  }
+};
+
+template <writer Writer>
+struct write_row_counts {
+  row_bounds bounds;
+  index_t cols;
+  sink<Writer> counts;
+
+  SLUICE_FN void operator()(const item<index_t>& row) const {
+    const index_t items = greater_of(bounds.ends[row.value] - bounds.begins[row.value], 0);
+    counts.put(row.value, lesser(items, cols));
+    if (items > cols) atomics::raise_to(bounds.longest, items);
+  }
+  SLUICE_FN void finish(index_t rows) const { counts.limits.finish(rows); }
+};
+
+template <writer Writer>
+struct place_in_rows {
+  row_bounds bounds;
+  index_t cols;
+  Writer out;
+  fault_port too_long;
+
+  template <class T>
+  SLUICE_FN void operator()(const item<T>& in) const {
+    const auto row = static_cast<index_t>(cuda::std::get<0>(in.value));
+    if (!bounds.has(row)) return;
+    const index_t col = in.position - bounds.begins[row];
+    if (col >= 0 && col < cols && in.position < bounds.ends[row]) {
+      out.put((row * cols) + col, cuda::std::get<1>(in.value));
+    }
+  }
+  SLUICE_FN void finish(index_t /*items*/) const {
+    if (*bounds.longest != 0) too_long.report(*bounds.longest, cols);
+  }
+};
+
+template <source Matrix, source Counts>
+struct into_rows_terminal : terminal_tag {
+  static constexpr const char* name = "into_rows";
+  static constexpr part_traits traits = out_of_step(traits_of<Matrix, Counts>);
+  static constexpr bool waits = false;
+
+  Matrix lists;
+  Counts counts;
+
+  template <any_run Run, any_pipeline Pipeline>
+  void launch(Run& run, const Pipeline& items) const {
+    if constexpr (destination<Matrix> && laid_out_source<Matrix> && destination<Counts>) {
+      const auto to = lists.open_sink(run, name);
+      const auto sizes = counts.open_sink(run, name);
+      auto in = items.template open_for<into_rows_terminal>(run);
+      if constexpr (is_placed_value<typename decltype(in)::value_type>) {
+        detail::check_placed_values_fit<typename decltype(to)::value_type>(name, in);
+        in.unordered = false;  // compacting must leave the rows in order
+        fill(run, detail::compact(run, in, name), to.out, sizes);
+      } else {
+        static_assert(never<Pipeline>,
+                      "sluice: into_rows takes (row, value) items with an integer row; make them "
+                      "with zip(rows, values) or with_indices().");
+      }
+    }
+  }
+
+ private:
+  template <any_run Run, dense_flow Flow, writer Writer, writer CountWriter>
+  void fill(Run& run, const Flow& in, const Writer& out, const sink<CountWriter>& sizes) const {
+    const auto [rows, cols] = lists.layout.shape();
+    if (sizes.limits.capacity < rows) {
+      raise({error_kind::size, name, "{} rows do not fit in {} counts"}, rows,
+            sizes.limits.capacity);
+    }
+    const auto each_row =
+        detail::source_flow<true>(position_reader{}, extent{rows}, std::array{rows}, {cols});
+    detail::check_types_fit(name, each_row, sizes);
+
+    const mistake outside{error_kind::index, name, "the row {} is outside a matrix of {} rows"};
+    const mistake out_of_order{error_kind::index, name,
+                               "an item of row {} follows one of row {}; sort them by row"};
+    const mistake too_long{error_kind::capacity, name, "{} items do not fit in a row of {}"};
+    const auto bounds = row_bounds::in_scratch(run, rows);
+    const row_change_reader<typename Flow::items_type> changes{in.items};
+    visit_items(run, in.template reread<Flow::sized>(changes, in.length),
+                find_row_bounds{bounds, in.length, run.faults(outside), run.faults(out_of_order)});
+    visit_items(run, each_row, write_row_counts<CountWriter>{bounds, cols, sizes});
+    visit_items(run, in, place_in_rows<Writer>{bounds, cols, out, run.faults(too_long)});
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Makes (row, value) items, in row order, into one list a row of the matrix `m`, with no wait.
+/// Writes the length of every list to `counts`, and leaves the unused slots alone.
+template <class Matrix, class Counts>
+[[nodiscard]] auto into_rows(Matrix&& m, Counts&& counts) {
+  auto lists = detail::as_destination(std::forward<Matrix>(m));
+  static_assert(detail::laid_out_source<decltype(lists)>,
+                "sluice: into_rows needs to know the rows; give matrix(range, rows, cols).");
+  auto sizes = detail::as_destination(std::forward<Counts>(counts));
+  return detail::make_closure(detail::into_rows_terminal<decltype(lists), decltype(sizes)>{
+      {}, std::move(lists), std::move(sizes)});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,170 @@
+#pragma once
+
+#include <concepts>
+#include <cuda/std/tuple>
+#include <sluice/core/adapt.hpp>
+#include <sluice/core/arithmetic.hpp>
+#include <sluice/core/atomic_combine.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/matrix_layout.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/placing.hpp>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class T>
+SLUICE_FN T* address_in(const pointer_writer<T>& out, index_t position) {
+  return out.data + position;
+}
+
+template <class T, packing Packing>
+SLUICE_FN T* address_in(const matrix_writer<pointer_writer<T>, Packing>& out, index_t position) {
+  return out.storage.data + out.offset(position);
+}
+
+template <class W>
+concept addressable_writer = requires(const W& out) { detail::address_in(out, index_t{}); };
+
+/// For items that one access moves, so that duplicates cannot tear them.
+template <addressable_writer Writer>
+struct put_word {
+  Writer out;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class Value>
+  SLUICE_FN void operator()(index_t position, const Value& value) const {
+    using stored = typename Writer::value_type;
+    using word = atomics::word_t<sizeof(stored)>;
+    atomics::store(reinterpret_cast<word*>(detail::address_in(out, position)),
+                   atomics::bits_of<word>(detail::convert<stored>(value)));
+  }
+};
+
+/// For any other items: only the first to claim a position writes it.
+template <writer Writer>
+struct put_claimed {
+  Writer out;
+  unsigned* claims;
+
+  template <class Value>
+  SLUICE_FN void operator()(index_t position, const Value& value) const {
+    if (atomics::claim_bit(claims, position)) out.put(position, value);
+  }
+};
+
+template <addressable_writer Writer, class Combiner>
+struct put_combined {
+  Writer out;
+  Combiner combine;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class Value>
+  SLUICE_FN void operator()(index_t position, const Value& value) const {
+    combine(detail::address_in(out, position), detail::convert<typename Writer::value_type>(value));
+  }
+};
+
+/// Stands for the `op` of a scatter that has none.
+struct overwrite {};
+
+template <any_run Run, writer Writer>
+auto scatter_put(Run& run, const sink<Writer>& to, overwrite /*op*/) {
+  if constexpr (addressable_writer<Writer> && atomics::single_word<typename Writer::value_type>) {
+    return put_word<Writer>{to.out};
+  } else {
+    const index_t words = divide_up(to.limits.capacity, 32);
+    auto* claims = run.template scratch<unsigned>(words);
+    run.zero_bytes(claims, static_cast<std::size_t>(words) * sizeof(unsigned));
+    return put_claimed<Writer>{to.out, claims};
+  }
+}
+
+template <any_run Run, writer Writer, class Op>
+auto scatter_put(Run& run, const sink<Writer>& to, const Op& op) {
+  using stored = typename Writer::value_type;
+  if constexpr (addressable_writer<Writer> && plain_data<stored> && sizeof(stored) <= 8) {
+    const stored* first = detail::address_in(to.out, 0);
+    const index_t last = to.limits.capacity - 1;
+    const index_t span = last < 0 ? 0 : detail::address_in(to.out, last) - first + 1;
+    const auto bound = detail::bind_op<Run::memory, stored>(op);
+    using combiner = atomics::combiner<stored, atomics::instruction_for<Op, stored>(),
+                                       std::remove_const_t<decltype(bound)>>;
+    return put_combined<Writer, combiner>{to.out, combiner(run, bound, region_of(first, span))};
+  } else {
+    static_assert(never<Op>,
+                  "sluice: scatter combines items of up to 8 bytes in a vector, buffer, span or "
+                  "matrix; scatter each field on its own, or use sort_by and reduce_by_key.");
+    return detail::scatter_put(run, to, overwrite{});
+  }
+}
+
+template <class Put>
+struct scatter_body {
+  Put put;
+  extent room;
+  fault_port outside;
+
+  template <class T>
+  SLUICE_FN void operator()(const item<T>& in) const {
+    const auto position = static_cast<index_t>(cuda::std::get<0>(in.value));
+    const index_t items = room.get();
+    if (position >= 0 && position < items) {
+      put(position, cuda::std::get<1>(in.value));
+    } else {
+      outside.report(position, items);
+    }
+  }
+};
+
+template <source Dest, class Op>
+struct scatter_terminal : terminal_tag {
+  static constexpr const char* name = "scatter";
+  static constexpr part_traits traits = out_of_step(Dest::traits);
+  static constexpr bool waits = false;
+
+  Dest dest;
+  Op op;
+
+  template <any_run Run, any_pipeline Pipeline>
+  void launch(Run& run, const Pipeline& items) const {
+    if constexpr (destination<Dest>) {
+      const auto to = dest.open_sink(run, name);
+      const auto in = items.template open_for<scatter_terminal>(run);
+      if constexpr (is_placed_value<typename decltype(in)::value_type>) {
+        detail::check_placed_values_fit<typename decltype(to)::value_type>(name, in);
+        const extent room = detail::present_length(run, to.limits, name);
+        const mistake outside{error_kind::index, name,
+                              "the position {} is outside a destination of {} items"};
+        auto put = detail::scatter_put(run, to, op);
+        visit_items(run, in, scatter_body<decltype(put)>{put, room, run.faults(outside)});
+      } else {
+        static_assert(never<Pipeline>,
+                      "sluice: scatter takes (position, value) items with an integer position; "
+                      "make them with zip(positions, values) or with_indices().");
+      }
+    }
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// For each (position, value) item, `dest[position] = op(dest[position], value)`, atomically and
+/// with no wait. `op` is associative and commutative, on items of up to 8 bytes.
+template <class Dest, std::copy_constructible Op>
+[[nodiscard]] auto scatter(Dest&& dest, Op op) {
+  auto adapted = detail::as_destination(std::forward<Dest>(dest));
+  return detail::make_closure(
+      detail::scatter_terminal<decltype(adapted), Op>{{}, std::move(adapted), std::move(op)});
+}
+
+/// For each (position, value) item, `dest[position] = value`, with no wait. Of the items that name
+/// one position, any one wins, whole.
+template <class Dest>
+[[nodiscard]] auto scatter(Dest&& dest) {
+  return sluice::scatter(std::forward<Dest>(dest), detail::overwrite{});
+}
+
+}  // namespace sluice::inline SLUICE_ABI
