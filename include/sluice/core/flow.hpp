@@ -61,7 +61,7 @@ struct flow {
   template <bool NewSized, reader Reader>
   [[nodiscard]] auto reread(const Reader& read, const extent& new_length,
                             const leaf_limits<read_t<Reader>>& new_largest = {}) const {
-    return flow<fused<Reader>, NewSized, Rank>{{read}, new_length, origins, new_largest};
+    return flow<fused<Reader>, NewSized, Rank>{{read, {}}, new_length, origins, new_largest};
   }
 };
 
@@ -84,7 +84,8 @@ concept filtered_flow = any_flow<F> && F::filtered;
 template <bool Sized, reader Reader, std::size_t Rank>
 auto source_flow(const Reader& read, const extent& length, const std::array<index_t, Rank>& shape,
                  const leaf_limits<read_t<Reader>>& largest = {}) {
-  return flow<fused<Reader>, Sized, Rank>{{read}, length, {length.bound, Sized, shape}, largest};
+  return flow<fused<Reader>, Sized, Rank>{
+      {read, {}}, length, {length.bound, Sized, shape}, largest};
 }
 
 /// The flow of a source with one dimension.

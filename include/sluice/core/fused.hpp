@@ -143,7 +143,7 @@ struct fused {
   static constexpr bool filtered = Steps::filtered;
 
   Reader read;
-  Steps steps{};
+  Steps steps;  // not `{}`: a tuple of readers would instantiate that, and lambdas have no default
 
   SLUICE_FN item<T> operator()(index_t position) const { return steps.replay(read(position)); }
   [[nodiscard]] SLUICE_FN bool keeps(index_t position) const { return steps.keeps(read(position)); }

@@ -53,7 +53,7 @@ void store_items(Run& run, const Flow& in, const sink<Writer>& to) {
     }
   }
   // As a reader, the steps' own loads also come before the first store.
-  gpu::visit(run, fused<items>{in.items}, in.length, store_at_position<Writer>{to});
+  gpu::visit(run, fused<items>{in.items, {}}, in.length, store_at_position<Writer>{to});
 }
 
 template <gpu_run Run, filtered_flow Flow, writer Writer>
@@ -112,7 +112,8 @@ void sum_counts(Run& run, const Flow& counts, index_t* offsets) {
     // CUB's scan may read an item twice, so the predicates run in a pass of their own.
     store_items(run, detail::source_flow<false>(count_reader<items>{counts.items}, counts.length),
                 detail::make_sink(pointer_writer<index_t>{offsets}, {.capacity = unbounded}));
-    gpu::scan(run, fused<pointer_reader<index_t>>{{offsets}}, counts.length, add_counts{}, offsets);
+    gpu::scan(run, fused<pointer_reader<index_t>>{{offsets}, {}}, counts.length, add_counts{},
+              offsets);
   } else {
     run.note_call("one-launch scan kernel");
     gpu::run_chained(run, gpu::summing_worker<items>{counts.items, offsets}, counts.length, false);
