@@ -17,10 +17,23 @@ namespace cpu {
 /// Sums are made block by block, which keeps the rounding error of a long one small.
 inline constexpr index_t reduce_block = 1024;
 
+/// Not a lambda: nvcc refuses a host lambda as the `next` of a SLUICE_FN step.
+template <reducer Reducer>
+struct lift_into {
+  const Reducer* fold;
+  typename Reducer::state* state;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class T>
+  SLUICE_FN void operator()(const item<T>& in) const {
+    *state = fold->lift(in);
+  }
+};
+
 template <class Items, reducer Reducer>
 typename Reducer::state state_at(const Items& items, const Reducer& fold, index_t position) {
   auto state = fold.identity();
-  items.visit(position, [&](const auto& in) { state = fold.lift(in); });
+  items.visit(position, lift_into<Reducer>{&fold, &state});
   return state;
 }
 
