@@ -87,7 +87,6 @@ struct origin_contender {
 
 /// Equal integers cannot be told apart, so they need no position.
 template <class Order, std::integral T>
-  requires std::same_as<Order, ascending> || std::same_as<Order, descending>
 struct integer_contender {
   using answer_type = T;
 
@@ -142,7 +141,8 @@ struct best_value_rule {
 
   template <side Side, class T>
   [[nodiscard]] auto reducer_for() const {
-    if constexpr (requires { typename integer_contender<Order, T>; }) {
+    constexpr bool by_value = std::is_same_v<Order, ascending> || std::is_same_v<Order, descending>;
+    if constexpr (by_value && std::integral<T>) {
       return best_reducer<integer_contender<Order, T>, Fallback>{fallback};
     } else {
       return best_reducer<value_contender<Order, T>, Fallback>{fallback};
@@ -169,7 +169,7 @@ struct best_origin_rule {
 
   template <any_flow Flow>
   [[nodiscard]] leaf_limits<index_t> largest(const Flow& in) const {
-    return {in.origins.largest()};
+    return leaf_limits<index_t>{in.origins.largest()};
   }
 };
 
