@@ -12,6 +12,7 @@
 #include <sluice/core/scalar.hpp>
 #include <sluice/core/view.hpp>
 #include <sluice/sources/buffer.hpp>
+#include <sluice/sources/columns.hpp>
 #include <sluice/sources/concat.hpp>
 #include <sluice/sources/counted.hpp>
 #include <sluice/sources/grid.hpp>
@@ -21,6 +22,8 @@
 #include <sluice/sources/mdspan.hpp>
 #include <sluice/sources/range.hpp>
 #include <sluice/sources/repeat.hpp>
+#include <sluice/sources/rows.hpp>
+#include <sluice/sources/segments.hpp>
 #include <sluice/sources/span.hpp>
 #include <sluice/sources/transposed.hpp>
 #include <sluice/sources/vector.hpp>
@@ -29,6 +32,7 @@
 #include <sluice/stages/cast.hpp>
 #include <sluice/stages/coordinates.hpp>
 #include <sluice/stages/drop.hpp>
+#include <sluice/stages/each.hpp>
 #include <sluice/stages/enumerate.hpp>
 #include <sluice/stages/exclusive_scan.hpp>
 #include <sluice/stages/expand.hpp>
@@ -40,13 +44,17 @@
 #include <sluice/stages/offsets.hpp>
 #include <sluice/stages/on.hpp>
 #include <sluice/stages/pairwise.hpp>
+#include <sluice/stages/reduce_by_key.hpp>
 #include <sluice/stages/reverse.hpp>
+#include <sluice/stages/run_lengths.hpp>
+#include <sluice/stages/scan_by_key.hpp>
 #include <sluice/stages/sort.hpp>
 #include <sluice/stages/sort_by.hpp>
 #include <sluice/stages/stride.hpp>
 #include <sluice/stages/take.hpp>
 #include <sluice/stages/top_k.hpp>
 #include <sluice/stages/transform.hpp>
+#include <sluice/stages/unique.hpp>
 #include <sluice/stages/unordered.hpp>
 #include <sluice/stages/where.hpp>
 #include <sluice/stages/where_mask.hpp>

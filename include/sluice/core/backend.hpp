@@ -29,13 +29,21 @@
 // partition_items(run, flow, test, kept, rest)
 //   Stores each survivor in one of two sinks, in order, and finishes both. Calls test(item) once.
 //   On the GPU, a filtered flow must be bounded.
+// reduce_groups(run, flow, groups, reducer, out)
+//   Writes the result of group g to out[g]. For a grouping, see grouping.hpp.
+// reduce_columns(run, flow, rows, columns, reducer, out)
+//   The same for the columns of a flow in row-major order.
+// scan_groups(run, flow, op, out)
+//   The inclusive scan of an unfiltered, bounded flow of `flagged` items, anew from each flag.
 #pragma once
 
 #include <sluice/core/config.hpp>
 #include <sluice/host/histogram.hpp>
 #include <sluice/host/partition.hpp>
 #include <sluice/host/reduce.hpp>
+#include <sluice/host/reduce_groups.hpp>
 #include <sluice/host/scan.hpp>
+#include <sluice/host/scan_groups.hpp>
 #include <sluice/host/select.hpp>
 #include <sluice/host/sort.hpp>
 #include <sluice/host/visit.hpp>

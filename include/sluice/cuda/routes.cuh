@@ -8,7 +8,9 @@
 #include <sluice/core/run.hpp>
 #include <sluice/core/sink.hpp>
 #include <sluice/cuda/reduce.cuh>
+#include <sluice/cuda/reduce_groups.cuh>
 #include <sluice/cuda/scan.cuh>
+#include <sluice/cuda/scan_groups.cuh>
 #include <sluice/cuda/select_chained.cuh>
 #include <sluice/cuda/select_cub.cuh>
 #include <sluice/cuda/select_masked.cuh>

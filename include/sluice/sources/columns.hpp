@@ -1,0 +1,18 @@
+#pragma once
+
+#include <sluice/core/adapt.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/group_flow.hpp>
+#include <utility>
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Groups for `each`, one for every column of `m`. The items keep the origins that they have in
+/// `m`.
+template <class Matrix>
+[[nodiscard]] auto columns(Matrix&& m) {
+  return detail::lines_source<detail::source_t<Matrix>, true>{
+      {}, detail::as_inner_source(std::forward<Matrix>(m))};
+}
+
+}  // namespace sluice::inline SLUICE_ABI

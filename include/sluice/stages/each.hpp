@@ -1,0 +1,204 @@
+#pragma once
+
+#include <cstddef>
+#include <sluice/core/arithmetic.hpp>
+#include <sluice/core/backend.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/group_flow.hpp>
+#include <sluice/core/group_scan.hpp>
+#include <sluice/core/memory.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/reduction.hpp>
+#include <sluice/core/running_totals.hpp>
+#include <sluice/stages/cast.hpp>
+#include <sluice/stages/exclusive_scan.hpp>
+#include <sluice/stages/inclusive_scan.hpp>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class Part>
+inline constexpr bool is_reduction = false;
+template <class Rule>
+inline constexpr bool is_reduction<reduction<Rule>> = true;
+
+template <class Part>
+inline constexpr bool is_scan = false;
+template <class Op>
+inline constexpr bool is_scan<inclusive_scan_stage<Op>> = true;
+template <class Init, class Op>
+inline constexpr bool is_scan<exclusive_scan_stage<Init, Op>> = true;
+
+struct keep_all_step : step {
+  template <class T>
+  SLUICE_FN bool operator()(const item<T>& /*in*/) const {
+    return true;
+  }
+};
+
+/// A stage that needs its neighbours or its position has to close a filter's gaps. So the per-item
+/// stages are those that leave a filtered flow its reader.
+template <any_run Run, any_flow Flow, stage... Stages>
+constexpr bool are_per_item() {
+  using before = decltype(std::declval<const Flow&>().filter(keep_all_step{}));
+  using after =
+      decltype(detail::apply_stages<true>(std::declval<Run&>(), std::declval<const before&>(),
+                                          false, std::declval<const Stages&>()...));
+  return after::filtered && std::is_same_v<typename before::items_type::reader_type,
+                                           typename after::items_type::reader_type>;
+}
+
+template <reduction_rule Rule, any_flow Flow, grouping Groups, class Result>
+leaf_limits<Result> largest_group_result([[maybe_unused]] const Rule& rule,
+                                         [[maybe_unused]] Flow members,
+                                         [[maybe_unused]] const Groups& groups,
+                                         const Result* /*results*/) {
+  if constexpr (requires { rule.largest(members); }) {
+    if constexpr (std::is_base_of_v<equal_groups, Groups>) members.length = {groups.size};
+    return rule.largest(members);
+  } else {
+    return {};
+  }
+}
+
+template <bool Sized, any_run Run, any_flow Flow, grouping Groups, class Rule, bool UsesOrigins>
+auto reduce_each(Run& run, const Flow& members, const Groups& groups, const Rule& rule,
+                 downstream<UsesOrigins> later) {
+  const auto fold = rule.template reducer_for<Run::memory, typename Flow::value_type>();
+  using result = typename decltype(fold)::result;
+  static_assert(!is_optional<result>,
+                "sluice: an empty group would have no result; give this reduction a fallback, as "
+                "in each(min(0.f)).");
+  run.note_part(Rule::name);
+  result* out = nullptr;
+  if constexpr (std::is_same_v<Groups, column_groups>) {
+    later.is_terminal = later.is_terminal && groups.count.bound == groups.columns;
+    out = detail::output_space<result>(run, later, {groups.columns});
+    reduce_columns(run, members, groups.size, groups.columns, fold, out);
+  } else {
+    extent count = groups.count;
+    if constexpr (Run::waits && !Sized) count.bound = run.read_length(count);
+    require_bound(run, count.bound, "each");
+    Groups bounded = groups;
+    bounded.count = count;
+    out = detail::output_space<result>(run, later, count);
+    reduce_groups(run, members, bounded, fold, out);
+  }
+  return detail::source_flow<Sized>(pointer_reader<result>{out}, groups.count,
+                                    std::array{groups.count.bound},
+                                    detail::largest_group_result(rule, members, groups, out));
+}
+
+template <dense_flow Flow, class Op>
+auto group_terms(const Flow& dense, const bool* starts, const inclusive_scan_stage<Op>& /*scan*/) {
+  using total = total_t<Op, typename Flow::value_type>;
+  return detail::with_flags<0>(detail::cast_items<total>(dense), starts);
+}
+
+template <dense_flow Flow, class Init, class Op>
+auto group_terms(const Flow& dense, const bool* starts,
+                 const exclusive_scan_stage<Init, Op>& scan) {
+  using total = initial_total_t<Init, typename Flow::value_type>;
+  const auto init = detail::initial_total<typename Flow::value_type>(scan.init);
+  return detail::with_flags<1>(dense, starts).map(start_from_step<total>{{}, init});
+}
+
+template <any_run Run, any_flow Flow, grouping Groups, class Scan, bool UsesOrigins>
+auto scan_each(Run& run, Flow members, const Groups& groups, const extent& skipped,
+               const Scan& scan, const downstream<UsesOrigins>& later) {
+  run.note_part(Scan::name);
+  members.unordered = false;
+  const auto dense = detail::storable(run, members, "each");
+  const bool* starts = detail::flag_group_starts<Flow::filtered>(run, dense, groups, skipped);
+  const auto terms = detail::group_terms(dense, starts, scan);
+  using total = decltype(decltype(terms)::value_type::value);
+  total* totals = detail::output_space<total>(run, later, dense.length);
+  scan_groups(run, terms, detail::bind_op<Run::memory, total>(scan.op), totals);
+  using read = totals_reader<typename decltype(dense)::items_type::reader_type, total>;
+  return dense.template reread<decltype(dense)::sized>(read{dense.items.read, totals},
+                                                       dense.length);
+}
+
+template <part Last, stage... Stages>
+struct each_stage : stage_tag {
+  static constexpr const char* name = "each";
+  static constexpr part_traits traits = out_of_step(traits_of<Last, Stages...>);
+
+  std::tuple<Stages...> stages;
+  Last last;
+
+  template <any_run Run, any_flow Flow, bool UsesOrigins>
+    requires holds_groups<typename Flow::items_type>
+  auto apply(Run& run, const Flow& in, const downstream<UsesOrigins>& later) const {
+    const auto& members = in.items.read.members;
+    auto groups = in.items.read.groups;
+    groups.count = in.length;  // take(n) may have shortened it
+
+    constexpr bool per_item =
+        are_per_item<Run, std::remove_cvref_t<decltype(members)>, Stages...>();
+    static_assert(per_item,
+                  "sluice: only per-item stages and filters can come before the reduction or scan "
+                  "inside each(...); move this stage out, or sort and use reduce_by_key.");
+    if constexpr (!per_item) {
+      return members;
+    } else if constexpr (is_reduction<Last>) {
+      return detail::reduce_each<Flow::sized>(run, fuse(run, members), groups, last.rule, later);
+    } else {
+      const auto line = detail::line_up<Flow::sized>(run, members, groups);
+      return detail::scan_each(run, fuse(run, line.members), groups, line.skipped, last, later);
+    }
+  }
+
+  template <any_run Run, any_flow Flow, bool UsesOrigins>
+  Flow apply(Run& /*run*/, const Flow& in, const downstream<UsesOrigins>& /*later*/) const {
+    static_assert(never<Flow>,
+                  "sluice: each(...) needs groups; put it straight after rows(m), columns(m) or "
+                  "segments(range, offsets).");
+    return in;
+  }
+
+ private:
+  template <any_run Run, any_flow Flow>
+  auto fuse(Run& run, const Flow& members) const {
+    return fuse(run, members, std::index_sequence_for<Stages...>{});
+  }
+
+  template <any_run Run, any_flow Flow, std::size_t... Is>
+  auto fuse(Run& run, const Flow& members, std::index_sequence<Is...> /*stages*/) const {
+    return detail::apply_stages<true>(run, members, false, std::get<Is>(stages)...);
+  }
+};
+
+template <part... Parts, std::size_t... Is>
+auto make_each(const closure<Parts...>& body, std::index_sequence<Is...> /*stages*/) {
+  using last = typename closure<Parts...>::last_part;
+  using stage_type = each_stage<last, std::tuple_element_t<Is, std::tuple<Parts...>>...>;
+  return detail::make_closure(
+      stage_type{{}, {std::get<Is>(body.parts)...}, std::get<sizeof...(Is)>(body.parts)});
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Runs `body` on every group of `rows`, `columns` or `segments`. It is any per-item stages and
+/// filters, and then a reduction or a scan. The results come group after group.
+template <detail::part... Parts>
+[[nodiscard]] auto each(const detail::closure<Parts...>& body) {
+  using last = typename detail::closure<Parts...>::last_part;
+  constexpr bool ends_well = detail::is_reduction<last> || detail::is_scan<last>;
+  static_assert(ends_well,
+                "sluice: the body of each(...) must end in inclusive_scan, exclusive_scan, or a "
+                "reduction without .into; store the results after each(...).");
+  static_assert(detail::traits_of<Parts...>.placements == 0,
+                "sluice: on(...) places a whole pipeline; move it out of each(...).");
+  if constexpr (ends_well) {
+    return detail::make_each(body, std::make_index_sequence<sizeof...(Parts) - 1>{});
+  } else {
+    return sluice::each(sluice::inclusive_scan());  // so that one error is all there is
+  }
+}
+
+}  // namespace sluice::inline SLUICE_ABI

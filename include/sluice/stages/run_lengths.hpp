@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cuda/std/tuple>
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/narrowing.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/runs.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct run_length_reader {
+  run_groups runs;
+
+  SLUICE_FN item<index_t> operator()(index_t run) const {
+    return {runs.span(run).size(), run, run};
+  }
+};
+
+struct run_lengths_stage : stage_tag {
+  static constexpr const char* name = "run_lengths";
+  static constexpr part_traits traits{};
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    if constexpr (check_key<typename Flow::value_type>()) {
+      const auto [firsts, runs] = detail::find_runs(run, detail::compact(run, in, name), name);
+      return detail::pair_keys_with(firsts, run_length_reader{runs}, {in.length.bound});
+    } else {
+      return in;
+    }
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Replaces each run of equal adjacent items by (its first item, its length).
+[[nodiscard]] inline auto run_lengths() {
+  return detail::make_closure(detail::run_lengths_stage{});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <concepts>
+#include <cuda/std/tuple>
+#include <sluice/core/arithmetic.hpp>
+#include <sluice/core/backend.hpp>
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/group_totals.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/runs.hpp>
+#include <utility>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+template <class Total>
+struct flag_runs_step : step {
+  static constexpr bool reads_place = true;
+
+  template <class Key, class Value>
+  SLUICE_FN flagged<Total> operator()(
+      const item<cuda::std::tuple<key_and_previous<Key>, Value>>& in) const {
+    return {detail::convert<Total>(cuda::std::get<1>(in.value)),
+            cuda::std::get<0>(in.value).starts_run(in.position)};
+  }
+};
+
+template <class Op>
+struct scan_by_key_stage : stage_tag {
+  static constexpr const char* name = "scan_by_key";
+  static constexpr part_traits traits{};
+
+  Op op;
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    if constexpr (check_keyed<typename Flow::value_type>()) {
+      using total = total_t<Op, cuda::std::tuple_element_t<1, typename Flow::value_type>>;
+      const auto pairs = detail::storable(run, in, name);
+      const auto keys = detail::keys_of(pairs);
+      const auto terms =
+          detail::pair_keys_with(detail::with_previous(keys), detail::values_of(pairs).items)
+              .map(flag_runs_step<total>{});
+      auto* totals = run.template scratch<total>(pairs.length.bound);
+      scan_groups(run, terms, detail::bind_op<Run::memory, total>(op), totals);
+      return detail::pair_keys_with(keys, pointer_reader<total>{totals});
+    } else {
+      return in;
+    }
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Replaces each (key, value) by (key, the total of its run so far, itself included). `op` must be
+/// associative, and keeps the values' type. Without one, values are added as `sum()` adds them.
+template <std::copy_constructible Op = detail::default_plus>
+[[nodiscard]] auto scan_by_key(Op op = {}) {
+  return detail::make_closure(detail::scan_by_key_stage<Op>{{}, std::move(op)});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

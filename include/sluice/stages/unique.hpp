@@ -1,0 +1,31 @@
+#pragma once
+
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/core/runs.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI {
+
+struct unique_stage : stage_tag {
+  static constexpr const char* name = "unique";
+  static constexpr part_traits traits{};
+
+  template <any_run Run, any_flow Flow>
+  auto apply(Run& run, const Flow& in) const {
+    if constexpr (check_key<typename Flow::value_type>()) {
+      return detail::first_of_each_run(detail::compact(run, in, name));
+    } else {
+      return in;
+    }
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Keeps the first item of each run of equal adjacent items.
+[[nodiscard]] inline auto unique() { return detail::make_closure(detail::unique_stage{}); }
+
+}  // namespace sluice::inline SLUICE_ABI
