@@ -145,12 +145,15 @@ std::string utf16_to_utf8(const std::string& file, std::string bytes) {
   return text;
 }
 
-std::vector<double> parse_text(const std::string& file, std::string bytes) {
+std::string decode(const std::string& file, std::string bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
     bytes = utf16_to_utf8(file, std::move(bytes));
   }
-  std::string_view text = bytes;
-  if (text.starts_with(utf8_mark)) text.remove_prefix(utf8_mark.size());
+  if (bytes.starts_with(utf8_mark)) bytes.erase(0, utf8_mark.size());
+  return bytes;
+}
+
+std::vector<double> parse_text(const std::string& file, std::string_view text) {
   if (std::ranges::any_of(text, is_control)) {
     fail(file, "this is not plain text; save text as UTF-8, or name raw floats .f32 or .f64");
   }
@@ -207,7 +210,7 @@ std::vector<double> parse_by_extension(const std::filesystem::path& path, std::s
                          [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
   if (extension == ".f32") return parse_raw<float>(path, bytes);
   if (extension == ".f64") return parse_raw<double>(path, bytes);
-  return parse_text(path, std::move(bytes));
+  return parse_text(path, decode(path, std::move(bytes)));
 }
 
 }  // namespace
@@ -217,6 +220,8 @@ std::vector<double> read_signal(const std::filesystem::path& path) {
   if (samples.empty()) fail(path, "there are no numbers in it");
   return samples;
 }
+
+std::string read_text(const std::filesystem::path& path) { return decode(path, read_bytes(path)); }
 
 double parse_number(std::string_view text, std::string_view what) {
   const std::optional<double> value = to_number(trim(text));
