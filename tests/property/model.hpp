@@ -1,0 +1,88 @@
+// What each operator means, written with range-v3 where it has a view.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace property {
+
+using number = std::int64_t;
+using numbers = std::vector<number>;
+
+/// A sequence of items, each a value or a (key, value) pair, and their origins.
+class model {
+ public:
+  struct entry {
+    number origin;
+    number value;
+    number key = 0;
+  };
+
+  using function = number (*)(number);
+
+  explicit model(const std::vector<int>& source);
+
+  /// The items, with each pair as two numbers.
+  [[nodiscard]] numbers flattened() const;
+  [[nodiscard]] number size() const { return static_cast<number>(entries_.size()); }
+  [[nodiscard]] bool is_reduced() const { return is_reduced_; }
+  [[nodiscard]] bool is_unordered() const { return is_unordered_; }
+
+  // Per-item stages.
+  [[nodiscard]] model over(number limit) const;
+  [[nodiscard]] model up_to(number limit) const;
+  [[nodiscard]] model where_mask(const std::vector<int>& mask) const;
+  [[nodiscard]] model transform(function f) const;
+  [[nodiscard]] model gather(const std::vector<int>& table) const;
+  [[nodiscard]] model lower_bound(const std::vector<int>& table) const;
+  [[nodiscard]] model indices() const;
+  [[nodiscard]] model with_indices() const;
+  [[nodiscard]] model coordinates(number columns) const;
+  [[nodiscard]] model with_column(number columns) const;
+  [[nodiscard]] model with_key(function key) const;
+  [[nodiscard]] model unordered() const;
+
+  // Stages that need their neighbours.
+  [[nodiscard]] model enumerate() const;
+  [[nodiscard]] model take(number n) const;
+  [[nodiscard]] model drop(number n) const;
+  [[nodiscard]] model stride(number k) const;
+  [[nodiscard]] model reverse() const;
+  [[nodiscard]] model pairwise() const;
+  [[nodiscard]] model inclusive_sum() const;
+  [[nodiscard]] model exclusive_sum(number init) const;
+  [[nodiscard]] model offsets() const;
+  /// Item x becomes x, x + 1, ..., of which there are `count(x)`.
+  [[nodiscard]] model expand(function count) const;
+  [[nodiscard]] model sort_by(function key) const;
+  [[nodiscard]] model unique() const;
+  [[nodiscard]] model run_lengths() const;
+  [[nodiscard]] model sum_by_key() const;
+  [[nodiscard]] model inclusive_sum_by_key() const;
+  [[nodiscard]] model each(const std::vector<int>& offsets, model (*body)(const model&)) const;
+
+  // Reductions. Those that pick an item keep its origin, so `indices()` gives argmin and argmax.
+  [[nodiscard]] model count() const;
+  [[nodiscard]] model sum() const;
+  [[nodiscard]] model first(number fallback) const;
+  [[nodiscard]] model min(number fallback) const;
+  [[nodiscard]] model max(number fallback) const;
+  /// Of `bins` bins of `width` each, from 0.
+  [[nodiscard]] model histogram(number bins, number width) const;
+
+ private:
+  template <class Range>
+  model with(Range&& entries, bool pairs) const;
+  template <class F>
+  model mapped(const F& f, bool pairs) const;
+  [[nodiscard]] static model reduced(const entry& result);
+
+  model() = default;
+
+  std::vector<entry> entries_;
+  bool has_pairs_ = false;
+  bool is_reduced_ = false;
+  bool is_unordered_ = false;
+};
+
+}  // namespace property
