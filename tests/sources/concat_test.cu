@@ -14,8 +14,7 @@ TEST_F(Concat, JoinsRangesAsTheirCommonType) {
       std::vector<double> expected(values.begin(), values.end());
       expected.insert(expected.end(), m, 2.5);
       expected.insert(expected.end(), values.begin(), values.end());
-      std::erase(expected, 0.0);
-      test::expect_stored(concat(items, repeat(2.5, m), items) | nonzero(), expected);
+      test::expect_stored(concat(items, repeat(2.5, m), items), expected);
     }
   }
 }

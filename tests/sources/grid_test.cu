@@ -15,12 +15,10 @@ TEST_F(Grid, IsNestedLoops) {
     std::vector<point> expected;
     for (int i = 0; i < planes; ++i) {
       for (int j = 0; j < height; ++j) {
-        for (int k = 0; k < width; ++k) {
-          if ((i + j + k) % 3 != 1) expected.emplace_back(i, j, k);
-        }
+        for (int k = 0; k < width; ++k) expected.emplace_back(i, j, k);
       }
     }
-    test::expect_stored(grid(planes, height, width) | where((_1 + _2 + _3) % 3 != 1), expected);
+    test::expect_stored(grid(planes, height, width), expected);
   }
 }
 
@@ -37,6 +35,11 @@ TEST_F(Grid, DividesExactlyAtAnySize) {
       test::expect_stored(grid(height, width) | drop(first) | take(3), expected);
     }
   }
+}
+
+TEST(GridOnHost, HasRowMajorOrigins) {
+  EXPECT_EQ(grid(3, 4) | on(host) | where(_1 == _2) | indices() | to<std::vector>(),
+            (std::vector<index_t>{0, 5, 10}));
 }
 
 TEST(GridOnHost, RefusesABadShape) {

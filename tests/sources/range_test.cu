@@ -21,8 +21,8 @@ TEST_F(Range, ReadsThroughThrustsIterators) {
   const thrust::device_vector<int> order(std::vector<int>{2, 1, 0, 2});
   const auto first = thrust::make_transform_iterator(
       thrust::make_permutation_iterator(table.begin(), order.begin()), halved{});
-  test::expect_stored(range(first, first + 4) | nonzero(), std::vector<float>{1.5F, 0.5F, 1.5F});
-  test::expect_stored(range(first, first) | nonzero(), std::vector<float>{});
+  test::expect_stored(range(first, first + 4), std::vector<float>{1.5F, 0, 0.5F, 1.5F});
+  test::expect_stored(range(first, first), std::vector<float>{});
 }
 
 TEST_F(Range, WritesThroughThem) {
@@ -62,6 +62,12 @@ TEST(RangeOnHost, GivesAnOutputIteratorTheItemsUnconverted) {
   const thrust::discard_iterator<> nowhere;
   out | where(_1 > 1.75F) | into(range(nowhere, nowhere + 2), &kept);
   EXPECT_EQ(kept, 1);
+}
+
+TEST(RangeOnHost, HasOriginsFromItsFirstIterator) {
+  const std::vector<int> items{0, 4, 0, 5};
+  EXPECT_EQ(range(items.rbegin() + 1, items.rend()) | nonzero() | indices() | to<std::vector>(),
+            std::vector<index_t>{1});
 }
 
 TEST(RangeOnHost, RefusesIteratorsInTheWrongOrder) {

@@ -83,6 +83,14 @@ TEST(ZipOnHost, HasOriginsOfItsOwn) {
             std::vector<index_t>{0});
 }
 
+TEST(ZipOnHost, TakesOneRangeAndNestedZips) {
+  std::vector<int> a(2);
+  std::vector<int> b(2);
+  zip(zip(iota(1, 3), iota(5, 7))) | into(zip(zip(a, b)));
+  EXPECT_EQ(a, (std::vector<int>{1, 2}));
+  EXPECT_EQ(b, (std::vector<int>{5, 6}));
+}
+
 TEST(ZipOnHost, KeepsTheShapeOfAMatrix) {
   const std::vector<int> values{0, 1, 2, 3, 9, 5};
   EXPECT_EQ(
