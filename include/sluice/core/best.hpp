@@ -52,7 +52,9 @@ struct value_contender {
     const Order before;
     const bool earlier = position < other.position;
     if constexpr (number<T>) {
-      return earlier ? !before(other.value, value) : before(value, other.value);
+      const bool ahead = before(value, other.value);
+      const bool level_or_ahead = !before(other.value, value);
+      return ahead | (earlier & level_or_ahead);  // no branches
     } else {
       if (!found() || !other.found()) return earlier;
       return earlier ? !before(*other.value, *value) : before(*value, *other.value);
@@ -97,7 +99,9 @@ struct integer_contender {
   [[nodiscard]] SLUICE_FN bool found() const { return is_item != 0; }
   [[nodiscard]] SLUICE_FN T answer() const { return value; }
   [[nodiscard]] SLUICE_FN bool beats(const integer_contender& other) const {
-    return !other.found() || Order{}(value, other.value);
+    const bool unopposed = !other.found();
+    const bool ahead = Order{}(value, other.value);
+    return unopposed | ahead;
   }
 };
 

@@ -48,7 +48,9 @@ struct nan_last_order {
       return from_element<0>(a, b);
     } else {
       const bool by_value = Descending ? detail::is_less(b, a) : detail::is_less(a, b);
-      return by_value || (detail::is_nan(b) && !detail::is_nan(a));
+      const bool a_is_number = !detail::is_nan(a);
+      const bool b_is_nan = detail::is_nan(b);
+      return by_value | (a_is_number & b_is_nan);  // nvcc would branch on || and &&
     }
   }
 
