@@ -47,7 +47,7 @@ class parent_search {
       for (int i = 1; i < parent_ends::window; ++i) ahead += near[i] <= position ? 1 : 0;
       parent_ += ahead;
     } else {
-      parent_ = search_far(ends_, parents_.get() - 1, parent_, position);
+      parent_ = search_far(ends_, parents_, parent_, position);
     }
     begin_ = ends_[parent_ - 1];
     end_ = ends_[parent_];
@@ -59,8 +59,9 @@ class parent_search {
  private:
   /// Gallops from the parent `from` until ends[low] <= position < ends[high], and then bisects. Not
   /// inlined, because kernels unroll many reads.
-  [[gnu::noinline]] SLUICE_FN static index_t search_far(const index_t* ends, index_t last,
+  [[gnu::noinline]] SLUICE_FN static index_t search_far(const index_t* ends, extent parents,
                                                         index_t from, index_t position) {
+    const index_t last = parents.get() - 1;
     index_t low = -1;
     index_t high = last;
     index_t reach = 2 * parent_ends::window;
