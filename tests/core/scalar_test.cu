@@ -39,6 +39,17 @@ TEST_F(Scalar, GetsAPipelinesResult) {
   EXPECT_EQ(total.get(ctx), 3);
 }
 
+TEST_F(Scalar, AnEmptyResultLeavesNothingForTheNextPipeline) {
+  const thrust::device_vector<int> none;
+  thrust::device_vector<int> out(100, 1);
+  scalar<int> length(99);
+  matrix(none, 0, 2) | into(out, length);
+  EXPECT_EQ(counted(out, length) | sum(), 0);
+  length.set(99);
+  none | nonzero() | into(out, length);
+  EXPECT_EQ(counted(out, length) | sum(), 0);
+}
+
 TEST_F(Scalar, RefusesUseAfterAMove) {
   std::vector<scalar<int>> values(1);
   const scalar<int> moved = std::move(values[0]);

@@ -85,11 +85,15 @@ TEST_F(Stream, GatedMultiprocessorsLeaveTwoThatFinishTheWork) {
     const index_t ones = std::ranges::count(values, 1);
     const auto items = test::device_ints(values);
     buffer<index_t> out(n);
+    buffer<int> kept(n);
+    buffer<int> rest(n);
     on_a_non_blocking_stream([&](const auto& placed, cudaStream_t /*stream*/) {
       const auto work = [&] {
         items | placed | nonzero() | indices() | into(out);
         EXPECT_EQ(out.size(), ones);
         EXPECT_EQ(items | placed | nonzero() | count(), ones);
+        items | placed | partition_into(_1 > 0, kept, rest);
+        EXPECT_EQ(rest.size(), n - ones);
       };
       work();
       const test::gate held(crowd.get(), std::max(multiprocessors - 2, 1), true);

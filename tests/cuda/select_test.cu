@@ -63,7 +63,7 @@ TEST_F(Select, HeavyLengthsReachEveryTileSize) {
     expect_matches<float>(pattern::sparse, power);
     expect_matches<float>(pattern::clustered, power + 1);
     if (power > 1 << 23) continue;
-    expect_matches<std::int16_t>(pattern::alternating, power + (power / 2) + 7);
+    expect_matches<float>(pattern::alternating, power + (power / 2) + 7);
     expect_matches<std::uint8_t>(pattern::all, power + 17);
     expect_matches<float>(pattern::one, power + 33);
   }
@@ -181,7 +181,7 @@ TEST_F(Select, KeepsTheFirstItemsOnOverflow) {
 
 TEST_F(Select, ConvertsOnlyAfterThePredicate) {
   const thrust::device_vector<float> items(std::vector<float>{0.25F, 0.75F, 1.5F});
-  test::expect_items(items | where(_1 > 0.5F), std::vector<int>{0, 1});
+  test::expect_stored(items | where(_1 > 0.5F), std::vector<int>{0, 1});
 }
 
 /// Keeps two items in three, and counts its calls for each.
@@ -324,8 +324,8 @@ TEST_F(Select, HugeOriginsPast31Bits) {
       EXPECT_EQ(ends | test::on(way) | to<std::vector>(), expected);
     }
   });
-  buffer<int> narrow(4);
-  test::expect_error<size_error>([&] { ends | into(narrow); }, "2147483652");
+  test::expect_error<size_error>([&] { (void)(ends | on(host) | to<std::vector<int>>()); },
+                                 "2147483652");
 }
 
 TEST_F(Select, HugeJustUnder31Bits) {
