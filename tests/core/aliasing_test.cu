@@ -62,6 +62,12 @@ TEST_F(Aliasing, AnyOtherOverlapIsRefusedBeforeALaunch) {
   EXPECT_EQ(test::items_of(items), (std::vector<int>{1, 2, 3, 1, 2, 3}));
 }
 
+TEST(AliasingOnHost, TheSameBytesAsOtherItemsAreRefused) {
+  std::vector<int> items(4);
+  const host_span bytes(reinterpret_cast<char*>(items.data()), 16);
+  test::expect_error<size_error>([&] { items | into(bytes); }, "overlaps");
+}
+
 TEST(AliasingOnHost, ItemsThatOwnMemoryMayBeFilteredInPlace) {
   std::vector<std::string> words{"", "a long word, which is on the heap", "", "b"};
   int length = 0;

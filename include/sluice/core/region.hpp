@@ -13,6 +13,7 @@ struct region {
   std::size_t width = 0;
   std::size_t pitch = 0;
   std::size_t rows = 0;
+  std::size_t item_bytes = 0;  // the same bytes cut into other items are not the same source
 
   /// From the first byte to the last, gaps included.
   [[nodiscard]] std::size_t span() const {
@@ -23,20 +24,17 @@ struct region {
   bool operator==(const region&) const = default;
 };
 
-inline region region_of_bytes(const void* data, std::size_t bytes) {
-  return {reinterpret_cast<std::uintptr_t>(data), bytes, bytes, 1};
-}
-
 template <class T>
 region region_of(const T* data, index_t items) {
-  return region_of_bytes(data, static_cast<std::size_t>(items) * sizeof(T));
+  const std::size_t bytes = static_cast<std::size_t>(items) * sizeof(T);
+  return {reinterpret_cast<std::uintptr_t>(data), bytes, bytes, 1, sizeof(T)};
 }
 
 template <class T>
 region region_of(const T* data, index_t rows, index_t cols, index_t pitch) {
   if (rows <= 1 || cols == pitch) return region_of(data, rows * cols);
   return {reinterpret_cast<std::uintptr_t>(data), static_cast<std::size_t>(cols) * sizeof(T),
-          static_cast<std::size_t>(pitch) * sizeof(T), static_cast<std::size_t>(rows)};
+          static_cast<std::size_t>(pitch) * sizeof(T), static_cast<std::size_t>(rows), sizeof(T)};
 }
 
 }  // namespace sluice::detail::inline SLUICE_LIB
