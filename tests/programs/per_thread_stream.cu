@@ -12,8 +12,12 @@ namespace {
 
 using namespace sluice;
 
+int status = 0;
+
 void expect(bool holds, const char* what) {
-  if (!holds) std::printf("failed: %s\n", what);
+  if (holds) return;
+  std::printf("failed: %s\n", what);
+  status = 1;
 }
 
 void check_streams() {
@@ -58,4 +62,5 @@ int main() {
     return 77;
   }
   check_streams();
+  return status;
 }
