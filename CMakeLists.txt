@@ -24,7 +24,8 @@ add_library(sluice::sluice ALIAS sluice)
 set_target_properties(sluice PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(sluice PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(sluice PUBLIC sluice::requirements PRIVATE OpenMP::OpenMP_CXX)
+# NVTX loads a profiler with dlopen.
+target_link_libraries(sluice PUBLIC sluice::requirements PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
 if(PROJECT_IS_TOP_LEVEL)
   sluice_enable_warnings(sluice)

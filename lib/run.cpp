@@ -8,6 +8,7 @@
 #include "context_state.hpp"
 #include "fault_log.hpp"
 #include "platform.hpp"
+#include "trace.hpp"
 
 namespace sluice::detail::inline SLUICE_LIB {
 namespace {
@@ -69,6 +70,7 @@ run_base::~run_base() {
       platform::pool_release(done.data, stream_);
     }
   }
+  if (is_live()) trace::pop();
 }
 
 void run_base::go_live(const char* terminal) {
@@ -79,6 +81,7 @@ void run_base::go_live(const char* terminal) {
                        "from it; use into(...) instead");
   }
   leave_plan(pass::live);
+  trace::push(terminal);
 }
 
 void run_base::rehearse() {
