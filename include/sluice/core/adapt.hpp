@@ -72,6 +72,14 @@ auto as_inner_source(R&& range) {
   return detail::as_source(std::forward<R>(range));
 }
 
+/// Stands in for the reader of a flow that was refused.
+template <any_flow Flow>
+struct unfiltered {
+  SLUICE_FN item<typename Flow::value_type> operator()(index_t /*position*/) const {
+    __builtin_unreachable();
+  }
+};
+
 /// Opens an inner source, whose items must be reachable by position.
 template <any_run Run, source Source>
 auto open_dense(Run& run, const Source& inner) {
@@ -79,7 +87,12 @@ auto open_dense(Run& run, const Source& inner) {
   static_assert(!decltype(opened)::filtered,
                 "sluice: a filtered pipeline has no fixed positions, so it cannot stand here; "
                 "filter afterwards, or store it with into(buffer) first.");
-  return opened;
+  if constexpr (decltype(opened)::filtered) {
+    // Without its filter, so that one error is all there is.
+    return opened.template reread<decltype(opened)::sized>(unfiltered<decltype(opened)>{}, {});
+  } else {
+    return opened;
+  }
 }
 
 /// Opens a source that a stage looks things up in.

@@ -48,9 +48,20 @@ template <class F>
 inline constexpr bool hides_result_type = false;
 #endif
 
+/// Whether a placeholder expression names an argument past the first `Given`.
+template <class Node, std::size_t Given>
+inline constexpr bool reads_past = false;
+template <unsigned Position, std::size_t Given>
+inline constexpr bool reads_past<thrust::detail::functional::argument<Position>, Given> =
+    Position >= Given;
+template <template <class...> class Node, class... Children, std::size_t Given>
+inline constexpr bool reads_past<Node<Children...>, Given> = (reads_past<Children, Given> || ...);
+
 // Not std::invocable: libcu++'s refuses __device__ lambdas, and member pointers are no use here.
+// Calling a placeholder with too few arguments is a hard error, so that is ruled out first.
 template <class F, class... Args>
-concept accepts = requires(F& f, const Args&... args) { f(args...); };
+concept accepts = (!placeholder_expression<F> || !reads_past<F, sizeof...(Args)>) &&
+                  requires(F& f, const Args&... args) { f(args...); };
 
 // The order matters: asking a placeholder whether it accepts a tuple is a hard error.
 template <class F, class T, class... Extra>
