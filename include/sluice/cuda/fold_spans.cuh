@@ -21,9 +21,11 @@ struct group_tuning {
   static constexpr index_t longest_for_team = 128;
   static constexpr int team_lanes = 8;
 
-  /// The bytes that a lane loads before it uses the first.
+  /// The bytes that a lane loads before it uses the first. Only a whole warp that may take its
+  /// items in any order has use for the longer batch.
   static constexpr std::size_t batch_bytes = 64;
   static constexpr int most_loads = 8;
+  static constexpr int most_warp_loads = 16;
 
   /// A warp takes one chunk. More chunks balance better, but one warp may have to fold a state
   /// from each of them.
@@ -36,9 +38,9 @@ struct group_tuning {
   static constexpr index_t most_column_threads = index_t{1} << 22;
 };
 
-template <class Items>
-inline constexpr int batch_loads = items_in<read_t<typename Items::reader_type>>(
-    group_tuning::batch_bytes, group_tuning::most_loads);
+template <class Items, int Most = group_tuning::most_loads>
+inline constexpr int batch_loads =
+    items_in<read_t<typename Items::reader_type>>(group_tuning::batch_bytes, Most);
 
 /// The `own` of another lane. CUB's shuffles need a default constructor.
 template <class T>
@@ -60,9 +62,10 @@ __device__ __forceinline__ typename Reducer::state team_total(const Reducer& fol
 #pragma unroll
   for (int bit = 1; bit < Width; bit *= 2) {
     const auto other = gpu::value_of_lane(own, lane_id() ^ bit);
-    const bool is_later = InOrder && (lane_id() & bit) != 0;
-    own = fold.combine(is_later ? other : own, is_later ? own : other);
+    if (!InOrder || lane_id() % (2 * bit) == 0) own = fold.combine(own, other);
   }
+  // In order, only the team's first lane has had its operands the right way round.
+  if constexpr (InOrder && Width > 1) own = gpu::value_of_lane(own, lane_id() / Width * Width);
   return own;
 }
 
@@ -90,7 +93,9 @@ __device__ __forceinline__ void fold_batch(const Items& items, const Reducer& fo
 template <int Width, bool InOrder, class Items, reducer Reducer>
 __device__ __forceinline__ typename Reducer::state fold_span(const Items& items,
                                                              const Reducer& fold, interval span) {
-  constexpr int loads = batch_loads<Items>;
+  constexpr int loads = Width == warp_threads && !InOrder
+                            ? batch_loads<Items, group_tuning::most_warp_loads>
+                            : batch_loads<Items>;
   constexpr int batch = Width * loads;
   // To keep the order, a lane takes consecutive items, and the team combines after every batch.
   constexpr int stride = InOrder ? 1 : Width;
@@ -99,12 +104,16 @@ __device__ __forceinline__ typename Reducer::state fold_span(const Items& items,
   auto total = fold.identity();
   for (; __any_sync(all_lanes, span.begin < span.end); span.begin += batch) {
     const int room = static_cast<int>(interval{0, batch}.clamp(span.size())) - skip;
-    auto part = InOrder ? fold.identity() : total;
-    gpu::fold_batch<loads>(items, fold, span.begin + skip, stride, room, part);
-    if constexpr (InOrder) part = fold.combine(total, gpu::team_total<Width, true>(fold, part));
-    total = part;
+    if constexpr (InOrder && Width > 1) {
+      auto part = fold.identity();
+      gpu::fold_batch<loads>(items, fold, span.begin + skip, stride, room, part);
+      total = fold.combine(total, gpu::team_total<Width, true>(fold, part));
+    } else {
+      gpu::fold_batch<loads>(items, fold, span.begin + skip, stride, room, total);
+    }
   }
-  return InOrder ? total : gpu::team_total<Width, false>(fold, total);
+  if constexpr (!InOrder) total = gpu::team_total<Width, false>(fold, total);
+  return total;
 }
 
 /// Each team works through those of its lanes that `ask`, and leaves each its `total`.
