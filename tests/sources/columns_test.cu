@@ -30,11 +30,11 @@ TEST_F(Columns, ReducesTheSurvivorsOfEachColumn) {
   }
 }
 
-TEST_F(Columns, AreScannedOneAfterAnotherWithTheOriginsOfTheMatrix) {
-  const thrust::device_vector<int> items(std::vector<int>{1, 2, 3, 10, 20, 30});
-  test::expect_stored(columns(matrix(items, 2, 3)) | each(inclusive_scan()) | with_indices(),
-                      std::vector<cuda::std::tuple<index_t, std::int64_t>>{
-                          {0, 1}, {3, 11}, {1, 2}, {4, 22}, {2, 3}, {5, 33}});
+TEST(ColumnsOnHost, AreScannedOneAfterAnotherWithTheOriginsOfTheMatrix) {
+  const std::vector<int> items{1, 2, 3, 10, 20, 30};
+  using totals = std::vector<cuda::std::tuple<index_t, std::int64_t>>;
+  const totals scans = columns(matrix(items, 2, 3)) | each(inclusive_scan()) | with_indices();
+  EXPECT_EQ(scans, (totals{{0, 1}, {3, 11}, {1, 2}, {4, 22}, {2, 3}, {5, 33}}));
 }
 
 TEST(ColumnsOnHost, LeaveTheDestinationsTailAloneWhenCut) {

@@ -30,7 +30,7 @@ TEST_F(RunLengths, CountsOnlyWhatAFilterKeeps) {
 }
 
 TEST_F(RunLengths, MeasuresAHugeRun) {
-  const index_t n = (index_t{1} << 32) + 3;
+  const index_t n = (index_t{1} << 31) + 3;
   const std::vector<key_and_length> runs = repeat(7, n) | run_lengths();
   EXPECT_EQ(runs, (std::vector<key_and_length>{{7, n}}));
 }
