@@ -5,13 +5,14 @@ set(CMAKE_CXX_FLAGS_RELEASE -O1)
 set(CMAKE_CUDA_FLAGS_RELEASE -O1)
 
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
-add_compile_options(
-  $<$<COMPILE_LANGUAGE:CUDA>:--pre-include=${CMAKE_CURRENT_SOURCE_DIR}/support/range_v3_nvcc.hpp>)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support OBJECT ${support_sources})
 sluice_configure_target(test_support)
 target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest range-v3::range-v3)
+# It must come before range-v3, whichever file of a group is the first to include that.
+target_compile_options(test_support
+                       INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:--pre-include=sluice/interop/range_v3.hpp>)
 if(SLUICE_BACKEND STREQUAL "host")
   # Saves about 3 s a group. Our own headers stay out, so that editing one does not rebuild this.
   target_precompile_headers(test_support PRIVATE <gmock/gmock.h> <gtest/gtest.h> <ranges>
@@ -19,10 +20,10 @@ if(SLUICE_BACKEND STREQUAL "host")
 endif()
 
 # sluice_add_test_folder(<folder>): tests/<folder>/*_test.cu become the executable <folder>_tests
-# and the CTest test <folder>.
+# and the CTest test <folder>. Any further arguments are more sources.
 function(sluice_add_test_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${folder}/*_test.cu)
-  sluice_unity_groups(groups ${folder} SOURCES ${sources})
+  sluice_unity_groups(groups ${folder} SOURCES ${sources} ${ARGN})
   sluice_add_program(${folder}_tests ${groups})
   target_link_libraries(${folder}_tests PRIVATE test_support)
   if(SLUICE_BACKEND STREQUAL "host")
@@ -41,7 +42,7 @@ endfunction()
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cu */CMakeLists.txt)
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)
-list(REMOVE_ITEM folders bench package support)
+list(REMOVE_ITEM folders bench docs package support)
 foreach(folder IN LISTS folders)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})

@@ -20,6 +20,9 @@ template <class V>
 concept host_view = std::ranges::random_access_range<V> && std::ranges::sized_range<V> &&
                     !contiguous_vector<V> && !source<V>;
 
+template <class V>
+inline constexpr bool is_view = std::ranges::view<V>;
+
 // Two pointers say no more than a span does.
 template <class T>
 inline constexpr bool is_bare_span<std::ranges::subrange<T*>> = true;
@@ -57,7 +60,7 @@ struct host_view_source : source_tag {
   static constexpr bool contiguous = std::ranges::contiguous_range<range>;
   // A view that can be copied holds no container.
   static constexpr bool borrows =
-      std::ranges::borrowed_range<R> || (std::ranges::view<range> && std::copyable<range>);
+      std::ranges::borrowed_range<R> || (is_view<range> && std::copyable<range>);
   static constexpr part_traits traits{
       .memory = side::host, .owns = !borrows, .in_step = contiguous};
   // Not through proxies: threads that wrote the bits of a vector<bool> would race.
