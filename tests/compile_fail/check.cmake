@@ -3,8 +3,11 @@
 #   // error: TEXT       the first line; the compile fails, and its first error contains TEXT
 #   // warning: TEXT     or this: the compile succeeds, and its first warning contains TEXT
 #   // cuda only         not a mistake on the host back end
+#   // needs MPI         left out where there is none
 #   // standard: 17      instead of 20
-#   // max lines: 30     a limit on the whole output
+#
+# The whole output must be under 30 lines, and hold one error. PRECOMPILED names a header to
+# start from.
 
 cmake_minimum_required(VERSION 3.25)
 
@@ -18,14 +21,12 @@ set(expected "${CMAKE_MATCH_2}")
 set(standard 20)
 if(text MATCHES "\n// standard: ([0-9]+)")
   set(standard ${CMAKE_MATCH_1})
+elseif(PRECOMPILED)
+  list(APPEND COMPILE -include ${PRECOMPILED})
 endif()
 
-list(REMOVE_ITEM INCLUDES "")
-list(REMOVE_ITEM DEFINITIONS "")
-list(TRANSFORM INCLUDES PREPEND -I)
-list(TRANSFORM DEFINITIONS PREPEND -D)
 set(ENV{LC_ALL} C)
-execute_process(COMMAND ${COMPILE} -std=c++${standard} ${INCLUDES} ${DEFINITIONS} ${SOURCE}
+execute_process(COMMAND ${COMPILE} -std=c++${standard} ${SOURCE}
                 RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
 message("${output}")
 
@@ -41,11 +42,14 @@ if(position EQUAL -1)
   message(FATAL_ERROR "The first ${kind} does not contain: ${expected}")
 endif()
 
-if(text MATCHES "\n// max lines: ([0-9]+)")
-  set(limit ${CMAKE_MATCH_1})
-  string(REGEX REPLACE "[^\n]" "" newlines "${output}")
-  string(LENGTH "${newlines}" line_count)
-  if(line_count GREATER limit)
-    message(FATAL_ERROR "The output has ${line_count} lines; the limit is ${limit}.")
-  endif()
+string(REGEX MATCHALL ": (fatal |catastrophic )?error[: ]" errors "${output}")
+list(LENGTH errors error_count)
+if(error_count GREATER 1)
+  message(FATAL_ERROR "There are ${error_count} errors; one mistake should give one.")
+endif()
+
+string(REGEX REPLACE "[^\n]" "" newlines "${output}")
+string(LENGTH "${newlines}" line_count)
+if(line_count GREATER_EQUAL 30)
+  message(FATAL_ERROR "The output has ${line_count} lines; it must be under 30.")
 endif()
