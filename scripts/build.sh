@@ -102,6 +102,21 @@ find_tools() {
   if $needs_nvcc; then export CUDACXX=$prefix/bin/nvcc; fi
 }
 
+# Usage: use_python_packages NAME REQUIREMENT...
+# Puts a virtual environment with these packages, made once in the build folder, first on the PATH.
+use_python_packages() {
+  local venv=$build_root/python/$1
+  shift
+  if [[ ! -f $venv/requirements || $(<"$venv/requirements") != "$*" ]]; then
+    echo "Installing $* from PyPI into $venv" >&2
+    { python3 -m venv --clear "$venv" &&
+      "$venv/bin/pip" install --quiet --no-cache-dir --disable-pip-version-check "$@"; } >&2 ||
+      fail "This needs Python 3.10 or later, and: python3 -m pip install $*"
+    echo "$*" >"$venv/requirements"
+  fi
+  export PATH=$venv/bin:$PATH
+}
+
 # One job a core, as far as memory allows: a unity group can take 3 GiB.
 default_jobs() {
   local cores by_memory
