@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(app LANGUAGES CXX CUDA)
+add_subdirectory(sluice)
+add_executable(app main.cu)
+target_link_libraries(app PRIVATE sluice::sluice)
