@@ -7,6 +7,8 @@
 
 namespace sluice::detail::inline SLUICE_ABI {
 
+// docs/architecture.md quotes the marked parts.
+// [begin step]
 template <class To>
 struct cast_step : step {
   SLUICE_DETAIL_MAY_CALL_HOST
@@ -15,7 +17,9 @@ struct cast_step : step {
     return detail::convert<To>(in.value);
   }
 };
+// [end step]
 
+// [begin stage]
 /// The items as `To`. A flow that has that type gains no step, so plain memory stays plain.
 template <class To, any_flow Flow>
 auto cast_items(Flow in) {
@@ -37,15 +41,18 @@ struct cast_stage : stage_tag {
     return detail::cast_items<To>(in);
   }
 };
+// [end stage]
 
 }  // namespace sluice::detail::inline SLUICE_ABI
 
 namespace sluice::inline SLUICE_ABI {
 
+// [begin function]
 /// Converts each item to `T` by `static_cast`, tuples by element. Ends the narrowing check.
 template <class T>
 [[nodiscard]] auto cast() {
   return detail::make_closure(detail::cast_stage<detail::value_of_t<T>>{});
 }
+// [end function]
 
 }  // namespace sluice::inline SLUICE_ABI
