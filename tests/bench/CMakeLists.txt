@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
 sluice_add_program(sluice_bench ${sources})
 target_include_directories(sluice_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(sluice_bench PRIVATE benchmark::benchmark)
+target_link_libraries(sluice_bench PRIVATE benchmark::benchmark OpenMP::OpenMP_CXX)
 set_target_properties(sluice_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

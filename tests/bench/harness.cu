@@ -16,7 +16,6 @@ namespace {
 
 constexpr int warm_ups = 3;
 constexpr int samples = 15;
-constexpr int wall_samples = 101;
 
 __global__ void find_difference(const unsigned char* a, const unsigned char* b, std::size_t bytes,
                                 int* found) {
@@ -91,7 +90,7 @@ class table : public benchmark::BenchmarkReporter {
 
 /// The spread is the distance between the quartiles, over the median.
 std::pair<double, double> median_and_spread(int count, const std::function<double()>& sample) {
-  for (int i = 0; i < warm_ups; ++i) sample();
+  for (int i = 0; i < std::min(warm_ups, count / 4); ++i) sample();
   std::vector<double> times(count);
   std::ranges::generate(times, sample);
   std::ranges::sort(times);
@@ -131,8 +130,8 @@ void row::time(const std::string& column, const work& job) {
   check(cudaEventDestroy(stop));
 }
 
-void row::time_wall(const std::string& column, const work& job) {
-  record(column, median_and_spread(wall_samples, [&] {
+void row::time_wall(const std::string& column, const work& job, int count) {
+  record(column, median_and_spread(count, [&] {
            const auto start = std::chrono::steady_clock::now();
            job();
            const auto stop = std::chrono::steady_clock::now();

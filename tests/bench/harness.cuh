@@ -32,7 +32,9 @@ class row {
   void time(const std::string& column, const work& job);
 
   /// The same by the host's clock, for a job that ends in a wait.
-  void time_wall(const std::string& column, const work& job);
+  void time_wall(const std::string& column, const work& job, int count = 101);
+
+  void forget(const std::string& column) { figures_.erase(column); }
 
   /// The bytes that must move: the input once, and the output once.
   void limit(double bytes);

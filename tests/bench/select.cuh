@@ -42,6 +42,24 @@ class kept_allocator {
   thrust::device_vector<char> storage_;
 };
 
+/// Fetches a count through pinned memory, which is the quickest copy.
+class host_count {
+ public:
+  host_count() { check(cudaMallocHost(&pinned_, sizeof(index_t))); }
+  host_count(const host_count&) = delete;
+  host_count& operator=(const host_count&) = delete;
+  ~host_count() { cudaFreeHost(pinned_); }
+
+  index_t operator()(const index_t* count, cudaStream_t stream) const {
+    check(cudaMemcpyAsync(pinned_, count, sizeof(index_t), cudaMemcpyDeviceToHost, stream));
+    check(cudaStreamSynchronize(stream));
+    return *pinned_;
+  }
+
+ private:
+  index_t* pinned_ = nullptr;
+};
+
 /// CUB's two ways to select indices. Each leaves them in `out`, and their number in `count`.
 template <class T, class Index>
 std::vector<work> cub_indices(const T* data, index_t n, T limit, Index* out, index_t* count,

@@ -11,6 +11,8 @@
 // select_exactly(run, flow, make_sink)
 //   For a filtered flow and a run that waits. Counts the survivors, and stores them in
 //   make_sink(count), which it finishes. The count is 0 unless the pass is live.
+// mark_table(run, flow, lookups)
+//   On the GPU only. The position_marks of a filtered table, or none if they would not pay.
 // reduce_items(run, flow, reducer, out)
 //   Writes the result to *out. For a reducer, see reducer.hpp.
 // scan_items(run, flow, op, out)

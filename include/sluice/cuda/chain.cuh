@@ -11,6 +11,20 @@
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+inline constexpr int most_resident_blocks = 1024 / block_threads;
+#else
+inline constexpr int most_resident_blocks = 1536 / block_threads;
+#endif
+
+template <class Tuning, class Items>
+consteval int resident_blocks_for() {
+  using reader = typename Items::reader_type;
+  constexpr index_t bytes = greater_of(sizeof(read_t<reader>), sizeof(typename Items::value_type));
+  if (bytes > index_t{Tuning::mark_batch_bytes}) return Tuning::large_item_blocks;
+  return is_pointer_reader<reader> && bytes <= 8 ? Tuning::plain_blocks : Tuning::fused_blocks;
+}
+
 /// What each warp does with its span of up to `most_words` words. All lanes call together:
 /// - `count(memory, first, positions)` reads the span, and gives its count in every lane;
 /// - `write(memory, first, positions, count, before)` follows, with the sum of earlier counts.
@@ -19,46 +33,26 @@ template <class W>
 concept span_worker = requires(const W& worker) {
   typename W::warp_memory;
   W::most_words;
+  W::resident_blocks;
   worker.lead();
 };
+
+/// A worker that can count its next span before it writes the last, by which time the look-back
+/// has nothing to wait for. `set_aside(memory, count)` follows each count that `fits_aside(count)`.
+template <class W>
+concept sets_aside = requires { W::fits_aside(index_t{}); };
 
 template <span_worker Worker>
 struct chain_memory {
   typename Worker::warp_memory of_warp[block_warps];
-  index_t counts[block_warps];  // each warp's own, then the sum before it
-  index_t tile;
+  index_t counts[2][block_warps];  // of the tile that is being counted, and of the held one
+  index_t starts[block_warps];     // the sums before the held tile's warps
+  index_t ticket;
+
+  // Here and not in registers, of which the loads need all that they can get.
+  index_t tiles_of[2];
+  counter earlier_tiles;
 };
-
-/// Tiles go out in order, so a tile waits only for blocks that are running.
-__device__ inline index_t take_ticket(launch_state* state, index_t tiles) {
-  const auto ticket = static_cast<index_t>(atomicAdd(&state->tickets, 1));
-  // Every block ends on a ticket past the tiles.
-  if (ticket == tiles + gridDim.x - 1) state->tickets = 0;
-  return ticket;
-}
-
-/// Warp 0 turns the warps' counts into sums before them, given `place(count)` for the whole tile.
-template <class Place>
-__device__ __forceinline__ void place_warps(index_t (&counts)[block_warps], const Place& place) {
-  index_t total = 0;
-  index_t within = 0;
-#pragma unroll
-  for (int warp = 0; warp < block_warps; ++warp) {
-    if (warp == lane_id()) within = total;
-    total = add_counts{}(total, counts[warp]);
-  }
-  const index_t before = place(total);
-  __syncwarp();
-  if (lane_id() < block_warps) counts[lane_id()] = add_counts{}(before, within);
-}
-
-__device__ inline index_t reserve_unordered(launch_state* state, index_t count) {
-  counter before = 0;
-  if (lane_id() == 0 && count != 0) {
-    before = atomicAdd(&state->reserved, static_cast<counter>(count));
-  }
-  return static_cast<index_t>(__shfl_sync(all_lanes, before, 0));
-}
 
 template <class Tuning, span_worker Worker>
 class chained_block {
@@ -71,57 +65,142 @@ class chained_block {
               span_words(n + worker.lead(), Tuning::fewest_chained_words, Worker::most_words)),
         tiles_(greater_of(1, (n + worker.lead() + tile_size() - 1) >> (__ffs(tile_size()) - 1))),
         state_(state),
-        is_chained_(!unordered && tiles_ > 1),
+        unordered_(unordered),
         shared_(shared) {}
 
+  /// Each turn counts one tile, and writes the one that it has held since the last turn.
   __device__ void run() const {
     if (blockIdx.x >= tiles_) return;
-    // The last tile moves this on, but only when every tile has published, and so has read it.
-    const counter earlier_tiles = is_chained_ ? load_relaxed(&state_->earlier_tiles) : 0;
-    // Where each block has one tile, blocks start in order, which CUB relies on too.
-    const bool has_tickets = tiles_ > gridDim.x;
-    for (index_t tile = has_tickets ? next_tile() : blockIdx.x; tile < tiles_;
-         tile = has_tickets ? next_tile() : tiles_) {
-      run_tile(tile, earlier_tiles);
+    index_t tile = first_tile();
+    bool holds = false;
+    for (int side = 0; tile < tiles_ || holds; side ^= 1) {
+      const bool is_done = tile >= tiles_;
+      const bool counts = !is_done && tile != none;
+      if (threadIdx.x == 0) shared_.tiles_of[side] = tile;
+      const bool has_room = __syncthreads_and(!counts || count(tile, side)) != 0;
+      const bool draws = has_tickets() && !is_done && has_room;
+      if (warp_id() == 0) exchange(counts, holds, draws, side);
+      const index_t held = holds ? shared_.tiles_of[side ^ 1] : none;
+      __syncthreads();
+      if (holds) write(held, side ^ 1);
+      if (counts) set_aside(side);
+      holds = counts;
+      tile = draws ? shared_.ticket : (has_tickets() && counts ? none : tiles_);
     }
-    if (!is_chained_ && tiles_ > 1 && threadIdx.x == 0 &&
+    if (unordered_ && tiles_ > 1 && threadIdx.x == 0 &&
         state_->is_last_of(lesser(tiles_, gridDim.x))) {
       worker_.finish(static_cast<index_t>(atomicExch(&state_->reserved, 0)));
     }
   }
 
  private:
-  [[nodiscard]] __device__ int tile_size() const { return span_ * block_warps; }
+  static constexpr index_t none = -1;
 
-  // The barriers of run_tile part this write from the last tile's reads.
-  [[nodiscard]] __device__ index_t next_tile() const {
-    if (threadIdx.x == 0) shared_.tile = take_ticket(state_, tiles_);
+  [[nodiscard]] __device__ int tile_size() const { return span_ * block_warps; }
+  [[nodiscard]] __device__ bool is_chained() const { return !unordered_ && tiles_ > 1; }
+
+  // Tickets go out in order, so a tile waits only for blocks that are running. Where each block has
+  // one tile, it is enough that blocks start in order, which CUB relies on too.
+  [[nodiscard]] __device__ bool has_tickets() const { return tiles_ > gridDim.x; }
+
+  [[nodiscard]] __device__ index_t first_tile() const {
+    // The last tile moves this on, but only when every tile has published, and so has read it.
+    if (threadIdx.x == block_threads - 1) {
+      shared_.earlier_tiles = is_chained() ? load_relaxed(&state_->earlier_tiles) : 0;
+    }
+    if (!has_tickets()) return blockIdx.x;
+    if (threadIdx.x == 0) post_ticket(atomicAdd(&state_->tickets, 1));
     __syncthreads();
-    return shared_.tile;
+    return shared_.ticket;
   }
 
-  __device__ __forceinline__ void run_tile(index_t tile, counter earlier_tiles) const {
-    chain_link<Tuning> link(state_, earlier_tiles, is_chained_ && warp_id() == 0 ? tile : 0);
-    const index_t first = (tile * tile_size()) + (warp_id() * span_) - worker_.lead();
-    const auto positions = static_cast<int>(greater_of(0, lesser(span_, n_ - first)));
-    auto& memory = shared_.of_warp[warp_id()];
+  __device__ void post_ticket(counter ticket) const {
+    shared_.ticket = static_cast<index_t>(ticket);
+    // Every block ends on one ticket past the tiles.
+    if (static_cast<index_t>(ticket) == tiles_ + gridDim.x - 1) state_->tickets = 0;
+  }
 
-    const index_t count = worker_.count(memory, first, positions);
-    if (lane_id() == 0) shared_.counts[warp_id()] = count;
-    __syncthreads();
-    if (warp_id() == 0) {
-      gpu::place_warps(shared_.counts, [&](index_t total) {
-        if (!is_chained_ && tiles_ > 1) return reserve_unordered(state_, total);
-        const index_t before = is_chained_ ? link.sum_before(total) : 0;
-        if (tile == tiles_ - 1 && lane_id() == 0) {
-          if (is_chained_) store_relaxed(&state_->earlier_tiles, earlier_tiles + tiles_);
-          worker_.finish(add_counts{}(before, total));
-        }
-        return before;
-      });
+  [[nodiscard]] __device__ index_t span_start(index_t tile) const {
+    return (tile * tile_size()) + (warp_id() * span_) - worker_.lead();
+  }
+
+  [[nodiscard]] __device__ int span_size(index_t tile) const {
+    return static_cast<int>(greater_of(0, lesser(span_, n_ - span_start(tile))));
+  }
+
+  /// Says whether this warp can count another span before it writes this one.
+  __device__ __forceinline__ bool count(index_t tile, int side) const {
+    const index_t own =
+        worker_.count(shared_.of_warp[warp_id()], span_start(tile), span_size(tile));
+    if (lane_id() == 0) shared_.counts[side][warp_id()] = own;
+    if constexpr (sets_aside<Worker>) {
+      return Worker::fits_aside(own);
+    } else {
+      return false;
     }
-    __syncthreads();
-    worker_.write(memory, first, positions, count, shared_.counts[warp_id()]);
+  }
+
+  __device__ __forceinline__ void set_aside([[maybe_unused]] int side) const {
+    if constexpr (sets_aside<Worker>) {
+      const index_t own = shared_.counts[side][warp_id()];
+      if (Worker::fits_aside(own)) worker_.set_aside(shared_.of_warp[warp_id()], own);
+      __syncwarp();  // before the next count overwrites the original
+    }
+  }
+
+  __device__ __forceinline__ void write(index_t tile, int side) const {
+    worker_.write(shared_.of_warp[warp_id()], span_start(tile), span_size(tile),
+                  shared_.counts[side][warp_id()], shared_.starts[warp_id()]);
+    __syncwarp();  // before its memory is used again
+  }
+
+  /// The counts of the first `warps` warps.
+  [[nodiscard]] __device__ index_t sum_of_warps(int side, int warps) const {
+    index_t sum = 0;
+#pragma unroll
+    for (int warp = 0; warp < block_warps; ++warp) {
+      if (warp < warps) sum = add_counts{}(sum, shared_.counts[side][warp]);
+    }
+    return sum;
+  }
+
+  /// All that a turn says to other blocks and hears from them, by warp 0. The held tile is placed
+  /// before the new one is published, since the new one's gate may be waiting for just that.
+  __device__ __forceinline__ void exchange(bool counts, bool holds, bool draws, int side) const {
+    const counter earlier_tiles = shared_.earlier_tiles;
+    const tile_chain<Tuning> chain(state_, earlier_tiles);
+    const index_t counted = shared_.tiles_of[side];
+    const bool publishes = counts && is_chained();
+    const counter gate = publishes ? chain.peek_gate(counted) : 0;
+    // A turn that counted nothing may have to wait, and a ticket would make later tiles wait too.
+    const bool draws_early = draws && counts;
+    counter ticket = draws_early && lane_id() == 0 ? atomicAdd(&state_->tickets, 1) : 0;
+
+    if (holds) {
+      const index_t held = shared_.tiles_of[side ^ 1];
+      const index_t total = sum_of_warps(side ^ 1, block_warps);
+      const index_t before = is_chained() ? chain.resolve(held, total) : reserve(total);
+      if (lane_id() < block_warps) {
+        shared_.starts[lane_id()] = add_counts{}(before, sum_of_warps(side ^ 1, lane_id()));
+      }
+      if (held == tiles_ - 1 && lane_id() == 0 && (is_chained() || tiles_ == 1)) {
+        if (is_chained()) store_relaxed(&state_->earlier_tiles, earlier_tiles + tiles_);
+        worker_.finish(add_counts{}(before, total));
+      }
+    }
+    if (publishes) chain.publish_count(counted, sum_of_warps(side, block_warps), gate);
+    if (draws && lane_id() == 0) {
+      if (!draws_early) ticket = atomicAdd(&state_->tickets, 1);
+      post_ticket(ticket);
+    }
+  }
+
+  [[nodiscard]] __device__ index_t reserve(index_t count) const {
+    counter before = 0;
+    if (tiles_ > 1 && count != 0 && lane_id() == 0) {
+      before = atomicAdd(&state_->reserved, static_cast<counter>(count));
+    }
+    return static_cast<index_t>(__shfl_sync(all_lanes, before, 0));
   }
 
   const Worker& worker_;
@@ -129,12 +208,13 @@ class chained_block {
   int span_;
   index_t tiles_;
   launch_state* state_;
-  bool is_chained_;
+  bool unordered_;
   chain_memory<Worker>& shared_;
 };
 
 template <class Tuning, span_worker Worker>
-__global__ void __launch_bounds__(block_threads, Tuning::chained_blocks)
+__global__ void __launch_bounds__(block_threads,
+                                  lesser(Worker::resident_blocks, most_resident_blocks))
     chain_kernel(Worker worker, extent length, launch_state* state, bool unordered) {
   __shared__ chain_memory<Worker> shared;
   chained_block<Tuning, Worker>(worker, length.get(), state, unordered, shared).run();

@@ -49,25 +49,33 @@ struct emit_memory {
   }
 };
 
-/// Stores the items that `mark_round` marked from position `start` on, and gives their number.
+/// Each lane gives `words` consecutive words of marks, with at most a round's worth of survivors in
+/// all. Stores those from position `start` on, and gives their number.
 template <class Tuning, class Items, writer Writer>
-__device__ __forceinline__ int emit_round(const Items& items, const sink<Writer>& to,
-                                          emit_memory& memory, index_t first, unsigned marks,
-                                          index_t start) {
-  if (!__any_sync(all_lanes, marks != 0)) return 0;
+__device__ __forceinline__ int emit_marked(const Items& items, const sink<Writer>& to,
+                                           emit_memory& memory, index_t first,
+                                           const unsigned* own_marks, int words, index_t start) {
+  int own = 0;
+#pragma unroll 1
+  for (int word = 0; word < words; ++word) own += __popc(own_marks[word]);
+  if (!__any_sync(all_lanes, own != 0)) return 0;
   int rank = 0;
   int count = 0;
-  cub::WarpScan<int>(memory.scan).ExclusiveSum(__popc(marks), rank, count);
+  cub::WarpScan<int>(memory.scan).InclusiveSum(own, rank, count);
   // From the highest bit down, which takes one instruction to find.
-  for (rank += __popc(marks); marks != 0;) {
-    const int bit = warp_threads - 1 - __clz(static_cast<int>(marks));
-    marks ^= 1U << bit;
-    memory[--rank] = static_cast<std::uint16_t>((lane_id() * warp_threads) + bit);
+#pragma unroll 1
+  for (int word = words - 1; word >= 0; --word) {
+    const int offset = ((lane_id() * words) + word) * warp_threads;
+    for (unsigned marks = own_marks[word]; marks != 0;) {
+      const int bit = warp_threads - 1 - __clz(static_cast<int>(marks));
+      marks ^= 1U << bit;
+      memory[--rank] = static_cast<std::uint16_t>(offset + bit);
+    }
   }
   __syncwarp();
   using value = typename Items::value_type;
   gpu::write_run<items_in<value>(Tuning::emit_batch_bytes, 4), value>(
-      to, start, count, [&](int own) { return items(first + memory[own]).value; });
+      to, start, count, [&](int i) { return items(first + memory[i]).value; });
   __syncwarp();  // before the next round's offsets
   return count;
 }

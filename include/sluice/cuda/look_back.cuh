@@ -27,24 +27,26 @@ __device__ inline index_t warp_total(index_t count) {
   return count;
 }
 
-/// One tile's link in the chain. All lanes of one warp use it together.
+/// The tiles of one launch. All lanes of one warp use it together.
 template <class Tuning>
-class chain_link {
+class tile_chain {
  public:
-  /// Starts the first load, which `sum_before` needs only after the tile has been read.
-  __device__ chain_link(launch_state* state, counter earlier_tiles, index_t tile)
-      : state_(state), earlier_tiles_(earlier_tiles), tile_(tile), gate_(peek(tile - reach)) {}
+  __device__ tile_chain(launch_state* state, counter earlier_tiles)
+      : state_(state), earlier_tiles_(earlier_tiles) {}
 
-  /// Publishes this tile's count, and gives the sum of those before it.
-  __device__ index_t sum_before(index_t count) {
-    while (!has_total(gate_, tile_ - reach)) gate_ = peek(tile_ - reach);
+  /// A first look at what `publish_count` waits for, so that other work can hide the load.
+  [[nodiscard]] __device__ counter peek_gate(index_t tile) const { return peek(tile - reach); }
+
+  __device__ void publish_count(index_t tile, index_t count, counter gate) const {
+    while (!has_total(gate, tile - reach)) gate = peek_gate(tile);
     __syncwarp();
-    index_t before = 0;
-    if (tile_ != 0) {
-      publish(count, 0);
-      before = look_back();
-    }
-    publish(add_counts{}(before, count), total_bit);
+    publish(tile, count, 0);
+  }
+
+  /// For a tile that has published its count: gives the sum of those before it.
+  __device__ index_t resolve(index_t tile, index_t count) const {
+    const index_t before = sum_before(tile);
+    publish(tile, add_counts{}(before, count), total_bit);
     return before;
   }
 
@@ -76,10 +78,10 @@ class chain_link {
     return is_fresh(seen, tile) && (seen & total_bit) != 0;
   }
 
-  __device__ void publish(index_t count, counter kind) const {
+  __device__ void publish(index_t tile, index_t count, counter kind) const {
     if (lane_id() != 0) return;
-    store_relaxed(&state_->ring[number(tile_) % ring_slots],
-                  lap(tile_) | kind | static_cast<counter>(count));
+    store_relaxed(&state_->ring[number(tile) % ring_slots],
+                  lap(tile) | kind | static_cast<counter>(count));
   }
 
   /// Waits for one window of tiles, a lane each, up to the nearest total, and adds this lane's to
@@ -97,10 +99,10 @@ class chain_link {
     }
   }
 
-  [[nodiscard]] __device__ index_t look_back() const {
+  [[nodiscard]] __device__ index_t sum_before(index_t own) const {
     constexpr int depth = Tuning::look_back_depth;
     index_t sum = 0;
-    for (index_t tile = tile_ - 1 - lane_id();; tile -= depth * warp_threads) {
+    for (index_t tile = own - 1 - lane_id();; tile -= depth * warp_threads) {
       counter seen[depth];
 #pragma unroll
       for (int i = 0; i < depth; ++i) seen[i] = peek(tile - (i * warp_threads));
@@ -113,8 +115,6 @@ class chain_link {
 
   launch_state* state_;
   counter earlier_tiles_;
-  index_t tile_;
-  counter gate_;
 };
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

@@ -42,6 +42,26 @@ __device__ __forceinline__ unsigned mark_round(const Items& items, index_t first
   return own;
 }
 
+// Small items are bound by instructions, not by memory. These two take one each, where the plain
+// C++ takes nearly two.
+
+template <class T>
+__device__ __forceinline__ T unpack(const unsigned* packed, int i) {
+  constexpr int per_word = sizeof(unsigned) / sizeof(T);
+  const unsigned byte = (i % per_word) * sizeof(T);
+  const unsigned selector = sizeof(T) == 1 ? 0x4440 + byte : 0x4410 + (0x11 * byte);
+  const unsigned bits = __byte_perm(packed[i / per_word], 0, selector);
+  T value;
+  __builtin_memcpy(&value, &bits, sizeof(T));
+  return value;
+}
+
+__device__ __forceinline__ void add_if(bool condition, unsigned& sum, unsigned term) {
+  asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.u32 %0, %0, %2; }"
+      : "+r"(sum)
+      : "r"(static_cast<unsigned>(condition)), "r"(term));
+}
+
 /// Each lane loads its own word's items, 16 bytes at a time.
 template <class Tuning, reads_wide Items>
 __device__ __forceinline__ unsigned mark_round(const Items& items, index_t first, int positions) {
@@ -63,11 +83,12 @@ __device__ __forceinline__ unsigned mark_round(const Items& items, index_t first
   for (int i = 0; i < loads; ++i) {
     wide[i] = reinterpret_cast<const uint4*>(items.read.data + start)[i];
   }
-  value values[warp_threads];
-  __builtin_memcpy(values, wide, sizeof(wide));
+  unsigned packed[sizeof(wide) / sizeof(unsigned)];
+  __builtin_memcpy(packed, wide, sizeof(wide));
 #pragma unroll
   for (int bit = 0; bit < warp_threads; ++bit) {
-    if (items.steps.keeps(item<value>{values[bit], start + bit, start + bit})) own |= 1U << bit;
+    const item<value> raw{gpu::unpack<value>(packed, bit), start + bit, start + bit};
+    add_if(items.steps.keeps(raw), own, 1U << bit);
   }
   return own;
 }

@@ -5,6 +5,7 @@
 #include <sluice/core/config.hpp>
 #include <sluice/core/counts.hpp>
 #include <sluice/core/flow.hpp>
+#include <sluice/core/marks.hpp>
 #include <sluice/core/run.hpp>
 #include <sluice/core/sink.hpp>
 #include <sluice/cuda/reduce.cuh>
@@ -91,6 +92,17 @@ void select_exactly(Run& run, const Flow& in, const MakeSink& make_sink) {
   const index_t kept = run.read_length({n, count});
   store_items(run, detail::source_flow<false>(pointer_reader<value>{staged}, {kept}),
               make_sink(kept));
+}
+
+template <gpu_run Run, filtered_flow Flow>
+position_marks mark_table(Run& run, const Flow& table, index_t lookups) {
+  const index_t bytes = table.length.bound * index_t{sizeof(typename Flow::value_type)};
+  if (run.prefers_cub() || table.length.stored != nullptr ||
+      bytes < gpu::tuning::least_marked_table_bytes ||
+      bytes / gpu::tuning::marked_bytes_per_lookup > lookups) {
+    return {};
+  }
+  return {gpu::mark_all(run, table.items, table.length.bound).words, gpu::lead_of(table.items)};
 }
 
 template <gpu_run Run, any_flow Flow, reducer Reducer, class Out>

@@ -13,14 +13,16 @@ namespace sluice::detail::inline SLUICE_ABI::gpu {
 /// Keeps a bit for each position, and works the survivors' values out again.
 template <class Tuning, class Items, writer Writer>
 struct marking_worker {
-  static constexpr int most_words =
-      Items::steps_type::replay_reads_value
-          ? items_in<read_t<typename Items::reader_type>>(Tuning::reread_bytes / warp_threads,
-                                                          Tuning::most_marked_words)
-          : Tuning::most_marked_words;
+  static constexpr std::size_t span_bytes =
+      Items::steps_type::replay_reads_value ? Tuning::reread_bytes : Tuning::marked_bytes;
+  static constexpr int most_words = items_in<read_t<typename Items::reader_type>>(
+      span_bytes / warp_threads, Tuning::most_marked_words);
+  static constexpr int resident_blocks = resident_blocks_for<Tuning, Items>();
+  static constexpr int most_rounds = divide_up(most_words, warp_threads);
 
   struct warp_memory {
-    unsigned marks[divide_up(most_words, warp_threads)][warp_threads];
+    unsigned counted[most_rounds * warp_threads];
+    unsigned aside[most_rounds * warp_threads];
     emit_memory emit;
   };
 
@@ -37,20 +39,33 @@ struct marking_worker {
       const int done = round * round_positions;
       const unsigned marks =
           gpu::mark_round<Tuning>(items, first + done, ::min(positions - done, round_positions));
-      memory.marks[round][lane_id()] = marks;
+      memory.counted[(round * warp_threads) + lane_id()] = marks;
       kept += __popc(marks);
     }
     return warp_sum(kept);
   }
 
+  __device__ static bool fits_aside(index_t /*count*/) { return true; }
+
+  __device__ static void set_aside(warp_memory& memory, index_t /*count*/) {
+#pragma unroll
+    for (int round = 0; round < most_rounds; ++round) {
+      const int word = (round * warp_threads) + lane_id();
+      memory.aside[word] = memory.counted[word];
+    }
+  }
+
   __device__ __forceinline__ void write(warp_memory& memory, index_t first, int positions,
                                         index_t count, index_t before) const {
     if (count == 0) return;
+    const int rounds = (positions + round_positions - 1) / round_positions;
+    const int at_once = count <= round_positions ? rounds : 1;
     index_t start = to.limits.first() + before;
 #pragma unroll 1
-    for (int round = 0; round * round_positions < positions; ++round) {
-      start += gpu::emit_round<Tuning>(items, to, memory.emit, first + (round * round_positions),
-                                       memory.marks[round][lane_id()], start);
+    for (int round = 0; round < rounds; round += at_once) {
+      start += gpu::emit_marked<Tuning>(
+          items, to, memory.emit, first + (round * round_positions),
+          &memory.aside[(round * warp_threads) + (lane_id() * at_once)], at_once, start);
     }
   }
 
@@ -63,9 +78,13 @@ struct holding_worker {
   using value = typename Items::value_type;
   static constexpr int most_words = items_in<value>(Tuning::held_bytes / warp_threads, 64);
 
+  static constexpr int resident_blocks = resident_blocks_for<Tuning, Items>();
+  static constexpr int span = most_words * warp_threads;
+  static constexpr int aside = span / Tuning::held_per_aside;
+
   // Bytes, because shared memory cannot have a constructor.
   struct warp_memory {
-    alignas(value) std::byte bytes[sizeof(value) * most_words * warp_threads];
+    alignas(value) std::byte bytes[sizeof(value) * (span + aside)];
 
     __device__ slot<value>& operator[](int rank) {
       return reinterpret_cast<slot<value>*>(bytes)[rank];
@@ -80,6 +99,7 @@ struct holding_worker {
   __device__ __forceinline__ index_t count(warp_memory& held, index_t first, int positions) const {
     constexpr int batch =
         items_in<read_t<typename Items::reader_type>>(Tuning::mark_batch_bytes, 16);
+    if constexpr (Tuning::prefetches) gpu::prefetch(items.read, first, positions);
     const unsigned lanes_before = (1U << lane_id()) - 1;
     int kept = 0;
     gpu::read_span<batch>(items.read, first, positions, [&](int, bool is_real, const auto& raw) {
@@ -99,11 +119,18 @@ struct holding_worker {
     return kept;
   }
 
+  __device__ static bool fits_aside(index_t count) { return count <= aside; }
+
+  __device__ static void set_aside(warp_memory& held, index_t count) {
+    for (int i = lane_id(); i < count; i += warp_threads) held[span + i].fill(held[i].value);
+  }
+
   __device__ __forceinline__ void write(warp_memory& held, index_t /*first*/, int /*positions*/,
                                         index_t count, index_t before) const {
+    const int start = fits_aside(count) ? span : 0;
     gpu::write_run<items_in<value>(Tuning::emit_batch_bytes, 4), value>(
         to, to.limits.first() + before, static_cast<int>(count),
-        [&](int rank) { return held[rank].value; });
+        [&](int rank) { return held[start + rank].value; });
   }
 
   __device__ void finish(index_t total) const { to.limits.finish(total); }

@@ -16,6 +16,7 @@ namespace sluice::detail::inline SLUICE_ABI::gpu {
 struct mask {
   static constexpr index_t tile_positions = index_t{block_warps} * round_positions;
 
+  index_t tiles;
   unsigned* words;
   index_t* counts;  // each tile's, and after the scan those up to and including it
 
@@ -53,9 +54,19 @@ __global__ void __launch_bounds__(block_threads)
   __shared__ emit_memory memory[block_warps];
   const unsigned marks = in.own_word();
   const index_t tile_start = blockIdx.x == 0 ? 0 : in.counts[blockIdx.x - 1];
-  gpu::emit_round<Tuning>(items, to, memory[warp_id()], mask::round_start(gpu::lead_of(items)),
-                          marks, tile_start + count_of_warps(marks, warp_id()));
+  gpu::emit_marked<Tuning>(items, to, memory[warp_id()], mask::round_start(gpu::lead_of(items)),
+                           &marks, 1, tile_start + count_of_warps(marks, warp_id()));
   if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) to.limits.finish(in.counts[blockIdx.x]);
+}
+
+template <class Tuning = tuning, class Items>
+mask mark_all(run_base& run, const Items& items, index_t n) {
+  const index_t tiles = greater_of(1, divide_up(n + gpu::lead_of(items), mask::tile_positions));
+  const mask marks{tiles, run.scratch<unsigned>(tiles * block_threads),
+                   run.scratch<index_t>(tiles)};
+  run.note_call("mark kernel");
+  gpu::launch(run, mark_kernel<Tuning, Items>, tiles, block_threads, items, n, marks);
+  return marks;
 }
 
 /// For a run that waits.
@@ -63,11 +74,8 @@ template <class Tuning = tuning, class Items, class MakeSink>
 void select_masked(run_base& run, const Items& items, const extent& length,
                    const MakeSink& make_sink) {
   const index_t n = run.read_length(length);
-  const index_t tiles = greater_of(1, divide_up(n + gpu::lead_of(items), mask::tile_positions));
-  const mask marks{run.scratch<unsigned>(tiles * block_threads), run.scratch<index_t>(tiles)};
-
-  run.note_call("mark kernel");
-  gpu::launch(run, mark_kernel<Tuning, Items>, tiles, block_threads, items, n, marks);
+  const mask marks = gpu::mark_all<Tuning>(run, items, n);
+  const index_t tiles = marks.tiles;
   if (tiles > 1 || !run.is_live()) {  // a rehearsal loads it for any length
     gpu::call_cub(run, "cub::DeviceScan", [&](void* temporary, std::size_t& bytes) {
       return cub::DeviceScan::InclusiveSum(temporary, bytes, marks.counts, marks.counts,

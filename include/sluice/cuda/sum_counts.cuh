@@ -11,6 +11,7 @@ namespace sluice::detail::inline SLUICE_ABI::gpu {
 template <class Items>
 struct summing_worker {
   static constexpr int most_words = items_in<index_t>(tuning::held_bytes / warp_threads, 64);
+  static constexpr int resident_blocks = resident_blocks_for<tuning, Items>();
 
   struct warp_memory {
     cub::WarpScan<index_t>::TempStorage scan;

@@ -20,8 +20,16 @@ struct tuning {
 
   /// A warp's span in a chained kernel. Small inputs take the short end, to fill the GPU.
   static constexpr int fewest_chained_words = 4;
-  static constexpr int most_marked_words = 128;
-  static constexpr int chained_blocks = 4;
+  static constexpr int most_marked_words = 256;
+  static constexpr std::size_t marked_bytes = 16384;
+
+  /// The blocks of a chained kernel on one multiprocessor, which caps their registers: for plain
+  /// memory, for other readers, and for items too large for either.
+  static constexpr int plain_blocks = 6;
+  static constexpr int fused_blocks = 4;
+  static constexpr int large_item_blocks = 2;
+  static constexpr bool prefetches = false;
+  static constexpr int held_per_aside = 8;
 
   /// A warp's shared memory for survivors, and the largest item that is held there.
   static constexpr std::size_t held_bytes = 4096;
@@ -31,8 +39,13 @@ struct tuning {
   static constexpr std::size_t reread_bytes = 4096;
 
   /// Each lane of a look-back reads this many tiles at once.
-  static constexpr int look_back_depth = 4;
-  static constexpr unsigned look_back_pause_ns = 40;
+  static constexpr int look_back_depth = 1;
+  static constexpr unsigned look_back_pause_ns = 200;
+
+  /// A table is tested ahead of a gather if it outgrows the L2 cache, and if reading it in order
+  /// costs less than the lookups would.
+  static constexpr index_t least_marked_table_bytes = index_t{32} << 20;
+  static constexpr index_t marked_bytes_per_lookup = 16;
 
   static constexpr int most_visited_words = 32;
 

@@ -1,6 +1,7 @@
 // How a warp walks a span of consecutive positions.
 #pragma once
 
+#include <cstdint>
 #include <sluice/core/config.hpp>
 #include <sluice/core/extent.hpp>
 #include <sluice/core/fused.hpp>
@@ -32,6 +33,27 @@ __device__ inline int span_words(index_t n, int fewest, int most) {
   int words = fewest < most ? fewest : most;
   while (words < most && index_t{words} * block_threads * gridDim.x < n) words *= 2;
   return words;
+}
+
+/// Asks for a span of plain memory to be brought to the L2 cache. One instruction covers it all,
+/// where loads would need a register for each item in flight.
+template <reader Reader>
+__device__ __forceinline__ void prefetch([[maybe_unused]] const Reader& read,
+                                         [[maybe_unused]] index_t first,
+                                         [[maybe_unused]] int count) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  if constexpr (is_pointer_reader<Reader>) {
+    constexpr std::uintptr_t grain = 16;
+    const auto begin = reinterpret_cast<std::uintptr_t>(read.data + greater_of(first, 0));
+    const auto from = (begin + grain - 1) & ~(grain - 1);
+    const auto to = reinterpret_cast<std::uintptr_t>(read.data + first + count) & ~(grain - 1);
+    if (lane_id() == 0 && from < to) {
+      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
+                   :
+                   : "l"(from), "r"(static_cast<unsigned>(to - from)));
+    }
+  }
+#endif
 }
 
 /// For slots that are filled under a condition. Left undefined, they would hold their registers

@@ -28,6 +28,8 @@ SLUICE_FN T blank_value() {
 
 template <class Table>
 struct gather_step : step {
+  static constexpr bool is_gather = true;
+
   Table table;
   fault_port outside;
 

@@ -2,6 +2,7 @@
 
 #include <sluice/core/config.hpp>
 #include <sluice/core/pipe.hpp>
+#include <sluice/core/table_marks.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -18,8 +19,8 @@ struct nonzero_stage : stage_tag {
   static constexpr part_traits traits{};
 
   template <any_run Run, any_flow Flow>
-  auto apply(Run& /*run*/, const Flow& in) const {
-    return in.filter(nonzero_step{});
+  auto apply(Run& run, const Flow& in) const {
+    return detail::filter_unobserved(run, in, nonzero_step{});
   }
 };
 

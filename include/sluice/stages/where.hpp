@@ -4,6 +4,7 @@
 #include <sluice/core/callable.hpp>
 #include <sluice/core/config.hpp>
 #include <sluice/core/pipe.hpp>
+#include <sluice/core/table_marks.hpp>
 #include <utility>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -26,11 +27,14 @@ struct where_stage : stage_tag {
   Pred pred;
 
   template <any_run Run, any_flow Flow>
-  auto apply(Run& /*run*/, const Flow& in) const {
-    if constexpr (check_call<Pred, typename Flow::value_type>) {
-      return in.filter(where_step<Run::memory, Pred>{{}, {pred}});
-    } else {
+  auto apply([[maybe_unused]] Run& run, const Flow& in) const {
+    using test = where_step<Run::memory, Pred>;
+    if constexpr (!check_call<Pred, typename Flow::value_type>) {
       return in;
+    } else if constexpr (compares_with_number<Pred>) {
+      return detail::filter_unobserved(run, in, test{{}, {pred}});
+    } else {
+      return in.filter(test{{}, {pred}});
     }
   }
 };
