@@ -1,0 +1,57 @@
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/interop/mpi/move.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI::mpi {
+
+struct collect_stage : stage_tag {
+  static constexpr const char* name = "collect";
+  static constexpr part_traits traits{};
+
+  int root;
+
+  template <any_run Run, any_flow Flow>
+  Flow apply(Run& /*run*/, const Flow& in) const {
+    static_assert(never<Flow>,
+                  "sluice: collect(root) moves items between ranks; start the pipeline from "
+                  "shard(comm, r).");
+    return in;
+  }
+};
+
+template <bool UsesOrigins, any_run Run, any_flow Flow>
+auto move_to_root(Run& run, team& ranks, const Flow& in, int root, const char* op) {
+  const auto own = mpi::settled(run, in, op);
+  move_plan plan{mpi::count_parts(run, ranks, own.length.bound), {}};
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    plan.to.add_part(rank == root ? plan.from.total() : 0);
+  }
+  return mpi::move_items<has_known_count<Flow>, UsesOrigins>(run, ranks, own, plan);
+}
+
+template <any_run Run, any_flow Flow, bool UsesOrigins>
+auto apply_across(Run& run, team& ranks, const collect_stage& op, const Flow& in,
+                  const downstream<UsesOrigins>& /*later*/) {
+  if (op.root < 0 || op.root >= ranks.size()) {
+    raise({error_kind::index, op.name, "the root {} is not one of the {} ranks"}, op.root,
+          ranks.size());
+  }
+  if (run.is_live()) {
+    run.wait();
+    ranks.require_same(op.root, op.name, "the root is {} on one rank and {} on another");
+  }
+  return mpi::move_to_root<UsesOrigins>(run, ranks, in, op.root, op.name);
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI::mpi
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Moves all items of a shard to the rank `root`, in order, and leaves the others empty.
+[[nodiscard]] inline auto collect(int root) {
+  return detail::make_closure(detail::mpi::collect_stage{{}, root});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,114 @@
+// Moves items between ranks, in order. Device data goes through the host, which any MPI can send.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <sluice/core/config.hpp>
+#include <sluice/core/sink.hpp>
+#include <sluice/interop/mpi/parts.hpp>
+#include <sluice/stages/indices.hpp>
+#include <vector>
+
+namespace sluice::detail::inline SLUICE_ABI::mpi {
+
+struct move_plan {
+  partition from;
+  partition to;
+};
+
+/// One rank's array, cut where the parts of another partition meet.
+struct cut_array {
+  std::vector<message> foreign;
+  message own{};
+
+  cut_array(const team& ranks, void* data, index_t item_bytes, const partition& holders,
+            const partition& peers) {
+    const index_t start = holders.begin(ranks.rank());
+    for (int peer = 0; peer < ranks.size(); ++peer) {
+      const index_t first = greater_of(start, peers.begin(peer));
+      const index_t last = lesser(holders.end(ranks.rank()), peers.end(peer));
+      if (first >= last) continue;
+      const message piece{peer, static_cast<std::byte*>(data) + ((first - start) * item_bytes),
+                          (last - first) * item_bytes};
+      if (peer == ranks.rank()) {
+        own = piece;
+      } else {
+        foreign.push_back(piece);
+      }
+    }
+  }
+};
+
+/// Messages of the same sizes in host memory, which lasts until the run ends.
+inline std::vector<message> host_twins(run_base& run, std::vector<message> pieces) {
+  for (message& piece : pieces) {
+    const std::shared_ptr<void> room(::operator new(static_cast<std::size_t>(piece.bytes)),
+                                     [](void* block) { ::operator delete(block); });
+    run.keep(room);
+    piece.data = static_cast<std::byte*>(room.get());
+  }
+  return pieces;
+}
+
+inline void copy_messages(run_base& run, const std::vector<message>& to,
+                          const std::vector<message>& from) {
+  for (std::size_t i = 0; i < to.size(); ++i) {
+    run.copy_bytes(to[i].data, from[i].data, static_cast<std::size_t>(to[i].bytes));
+  }
+}
+
+inline void move_bytes(run_base& run, team& ranks, side memory, const cut_array& leaving,
+                       const cut_array& arriving) {
+  const bool staged = memory != side::host;
+  const auto sends = staged ? host_twins(run, leaving.foreign) : leaving.foreign;
+  const auto receives = staged ? host_twins(run, arriving.foreign) : arriving.foreign;
+  run.copy_bytes(arriving.own.data, leaving.own.data, static_cast<std::size_t>(leaving.own.bytes));
+  if (staged) copy_messages(run, sends, leaving.foreign);
+  run.wait();
+  ranks.transfer(sends, receives);
+  if (staged) copy_messages(run, arriving.foreign, receives);
+}
+
+/// This rank's new part of the values of `own`.
+template <any_run Run, dense_flow Flow>
+auto move_values(Run& run, team& ranks, const Flow& own, const move_plan& plan) {
+  using value = typename Flow::value_type;
+  const index_t items = own.length.bound;
+  auto* leaving = mpi::outgoing_scratch<value>(run, items);
+  auto* arriving = run.template scratch<value>(plan.to.items(ranks.rank()));
+  store_items(run, own, detail::make_sink(pointer_writer<value>{leaving}, {.capacity = items}));
+  run.note_call("MPI_Isend and MPI_Irecv");
+  if (run.is_live()) {
+    constexpr index_t bytes = sizeof(raw<value>);
+    mpi::move_bytes(run, ranks, Run::memory, cut_array(ranks, leaving, bytes, plan.from, plan.to),
+                    cut_array(ranks, arriving, bytes, plan.to, plan.from));
+  }
+  return pointer_reader<value>{arriving};
+}
+
+template <class T>
+struct moved_reader {
+  pointer_reader<T> values;
+  pointer_reader<index_t> origins;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  SLUICE_FN item<T> operator()(index_t position) const {
+    return {values.data[position], origins.data[position], position};
+  }
+};
+
+/// This rank's part after the move. `own` is settled. Origins travel only if they will be used.
+template <bool Sized, bool UsesOrigins, any_run Run, dense_flow Flow>
+auto move_items(Run& run, team& ranks, const Flow& own, const move_plan& plan) {
+  const extent length{plan.to.items(ranks.rank())};
+  const auto values = mpi::move_values(run, ranks, own, plan);
+  if constexpr (UsesOrigins) {
+    const auto origins = mpi::move_values(run, ranks, own.map(origin_step<index_t>{}), plan);
+    return own.template reread<Sized>(moved_reader<typename Flow::value_type>{values, origins},
+                                      length, own.largest);
+  } else {
+    return own.template reread<Sized>(values, length, own.largest);
+  }
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI::mpi

@@ -1,0 +1,132 @@
+// What the stages that span the ranks share: part lengths, and single values to and from the host.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <sluice/core/backend.hpp>
+#include <sluice/core/compact.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/store.hpp>
+#include <sluice/interop/mpi/team.hpp>
+#include <utility>
+#include <vector>
+
+namespace sluice::detail::inline SLUICE_ABI::mpi {
+
+/// Every rank's `own`, once this rank's work so far has ended without a fault. The plan sends
+/// nothing, and takes the other ranks to be empty.
+template <class T>
+std::vector<T> gather_after(run_base& run, team& ranks, const T& own) {
+  if (run.is_live()) {
+    run.wait();
+    return ranks.gather(own);
+  }
+  run.note_call("MPI_Allgather");
+  std::vector<T> alone(static_cast<std::size_t>(ranks.size()));
+  alone[ranks.rank()] = own;
+  return alone;
+}
+
+/// Which positions of the whole sequence each rank holds.
+class partition {
+ public:
+  void add_part(index_t items) { starts_.push_back(checked_sum("shard", total(), items)); }
+
+  [[nodiscard]] index_t begin(int rank) const { return starts_[rank]; }
+  [[nodiscard]] index_t end(int rank) const { return starts_[rank + 1]; }
+  [[nodiscard]] index_t items(int rank) const { return end(rank) - begin(rank); }
+  [[nodiscard]] index_t total() const { return starts_.back(); }
+
+  /// How many of the sequence's first `n` items `rank` holds.
+  [[nodiscard]] index_t among_first(index_t n, int rank) const {
+    return lesser(greater_of(n - begin(rank), 0), items(rank));
+  }
+
+ private:
+  std::vector<index_t> starts_{0};
+};
+
+inline partition count_parts(run_base& run, team& ranks, index_t own_items) {
+  partition parts;
+  for (const index_t items : mpi::gather_after(run, ranks, own_items)) parts.add_part(items);
+  return parts;
+}
+
+/// The first `items` of `in`. `Sized` is what it would be in one process, so that the same
+/// pipelines compile, and overflow in the same way.
+template <bool Sized, dense_flow Flow>
+auto with_length(const Flow& in, index_t items) {
+  return flow<typename Flow::items_type, Sized, Flow::rank>{
+      in.items, {items}, in.origins, in.largest};
+}
+
+/// The first `limit` survivors, with no gaps, and with their number as the bound.
+template <any_run Run, any_flow Flow>
+auto settled(Run& run, const Flow& in, const char* op, index_t limit = unbounded) {
+  const auto dense = detail::compact(run, in, op, limit);
+  return mpi::with_length<true>(dense, lesser(run.read_length(dense.length), limit));
+}
+
+/// Scratch that will be copied to the host, where sanitizers would object to unwritten padding.
+template <class T, any_run Run>
+T* outgoing_scratch(Run& run, index_t items) {
+  T* room = run.template scratch<T>(items);
+  if constexpr (gpu_run<Run> && !std::is_arithmetic_v<T>) {
+    run.zero_bytes(room, static_cast<std::size_t>(items) * sizeof(T));
+  }
+  return room;
+}
+
+template <class T>
+raw<T> download(run_base& run, const T* value) {
+  const auto copy = std::make_shared<raw<T>>();
+  run.keep(copy);
+  run.copy_bytes(copy.get(), value, sizeof(T));
+  run.wait();
+  return *copy;
+}
+
+template <class T>
+const T* upload(run_base& run, std::vector<raw<T>> values) {
+  T* room = run.scratch<T>(std::ssize(values));
+  const auto kept = std::make_shared<const std::vector<raw<T>>>(std::move(values));
+  run.keep(kept);
+  run.copy_bytes(room, kept->data(), kept->size() * sizeof(T));
+  return room;
+}
+
+/// The length of a part and, unless that is 0, the value at one of its ends.
+template <class T>
+struct edge {
+  index_t items = 0;
+  raw<T> value;
+};
+
+template <reader Reader>
+struct copy_value {
+  Reader read;
+  index_t position;
+  read_t<Reader>* out;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  SLUICE_FN void operator()() const {
+    const Reader own = read;
+    ::new (static_cast<void*>(out)) read_t<Reader>(own(position).value);
+  }
+};
+
+/// Every rank's edge, at the `position` that it names.
+template <any_run Run, reader Reader>
+auto gather_edges(Run& run, team& ranks, const Reader& read, index_t items, index_t position) {
+  using value = read_t<Reader>;
+  edge<value> own{items, {}};
+  auto* copy = mpi::outgoing_scratch<value>(run, 1);
+  if (items != 0) {
+    run_once(run, copy_value<Reader>{read, position, copy});
+    own.value = mpi::download(run, copy);
+  }
+  return mpi::gather_after(run, ranks, own);
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI::mpi

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/core/pipe.hpp>
+#include <sluice/interop/mpi/move.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI::mpi {
+
+struct rebalance_stage : stage_tag {
+  static constexpr const char* name = "rebalance";
+  static constexpr part_traits traits{};
+
+  template <any_run Run, any_flow Flow>
+  Flow apply(Run& /*run*/, const Flow& in) const {
+    static_assert(never<Flow>,
+                  "sluice: rebalance() moves items between ranks; start the pipeline from "
+                  "shard(comm, r).");
+    return in;
+  }
+};
+
+template <any_run Run, any_flow Flow, bool UsesOrigins>
+auto apply_across(Run& run, team& ranks, const rebalance_stage& /*op*/, const Flow& in,
+                  const downstream<UsesOrigins>& /*later*/) {
+  const auto own = mpi::settled(run, in, rebalance_stage::name);
+  move_plan plan{mpi::count_parts(run, ranks, own.length.bound), {}};
+  const index_t total = plan.from.total();
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    plan.to.add_part((total / ranks.size()) + (rank < total % ranks.size() ? 1 : 0));
+  }
+  return mpi::move_items<has_known_count<Flow>, UsesOrigins>(run, ranks, own, plan);
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI::mpi
+
+namespace sluice::inline SLUICE_ABI {
+
+/// Evens out the parts of a shard, in order. The lowest ranks get the items that are left over.
+[[nodiscard]] inline auto rebalance() {
+  return detail::make_closure(detail::mpi::rebalance_stage{});
+}
+
+}  // namespace sluice::inline SLUICE_ABI

@@ -1,0 +1,155 @@
+// Reductions of the whole sequence. Every rank folds all the ranks' states in the same order, and
+// so gets the same bits.
+#pragma once
+
+#include <cstddef>
+#include <cuda/std/tuple>
+#include <new>
+#include <sluice/core/best.hpp>
+#include <sluice/core/config.hpp>
+#include <sluice/core/reduction.hpp>
+#include <sluice/core/truth.hpp>
+#include <sluice/interop/mpi/parts.hpp>
+#include <sluice/stages/take.hpp>
+#include <sluice/terminals/count.hpp>
+#include <sluice/terminals/first.hpp>
+#include <sluice/terminals/sum.hpp>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace sluice::detail::inline SLUICE_ABI::mpi {
+
+/// Stops short of the result.
+template <reducer Reducer>
+struct unfinished : Reducer {
+  using result = typename Reducer::state;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  [[nodiscard]] SLUICE_FN static result finish(const result& reached) { return reached; }
+};
+
+template <class Rule>
+inline constexpr bool is_first = false;
+template <class Fallback>
+inline constexpr bool is_first<first_rule<Fallback>> = true;
+
+/// Writes the state of this rank's part.
+template <any_run Run, any_flow Flow, reduction_rule Rule, class State>
+void reduce_part(Run& run, const Flow& in, const Rule& rule, State* out) {
+  auto fold = rule.template reducer_for<Run::memory, typename Flow::value_type>();
+  if constexpr (std::is_same_v<Rule, count_rule>) {
+    detail::write_reduction(run, in, rule, out);
+  } else if constexpr (is_first<Rule> && !Flow::filtered) {
+    reduce_items(run, take_stage{{}, 1}.apply(run, in), unfinished<decltype(fold)>{fold}, out);
+  } else {
+    reduce_items(run, in, unfinished<decltype(fold)>{fold}, out);
+  }
+}
+
+/// Positions break ties within a part. Between parts, the rank does.
+template <class State>
+void rank_ties(State& /*reached*/, int /*rank*/) {}
+
+template <class Order, class T>
+void rank_ties(value_contender<Order, T>& best, int rank) {
+  if (best.found()) best.position = rank;
+}
+
+template <class Order, class T>
+void rank_ties(origin_contender<Order, T>& best, int rank) {
+  mpi::rank_ties(best.held, rank);
+}
+
+/// Whatever the pipeline's side, the host can fold states that involve no function of the user's.
+template <class T>
+inline constexpr bool folds_on_host = std::is_arithmetic_v<T>;
+template <class... Ts>
+inline constexpr bool folds_on_host<cuda::std::tuple<Ts...>> = (folds_on_host<Ts> && ...);
+template <>
+inline constexpr bool folds_on_host<count_reducer> = true;
+template <bool Sought>
+inline constexpr bool folds_on_host<truth_reducer<Sought>> = true;
+template <class Total>
+inline constexpr bool folds_on_host<sum_reducer<Total>> = folds_on_host<Total>;
+template <template <class, class> class Contender, class Order, class T, class Fallback>
+inline constexpr bool folds_on_host<best_reducer<Contender<Order, T>, Fallback>> = folds_on_host<T>;
+
+template <reducer Reducer, class Out>
+struct fold_states {
+  Reducer fold;
+  const typename Reducer::state* states;
+  int count;
+  Out* out;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  SLUICE_FN void operator()() const {
+    auto total = fold.identity();
+    for (int i = 0; i < count; ++i) total = fold.combine(total, states[i]);
+    ::new (static_cast<void*>(out)) Out(detail::convert<Out>(fold.finish(total)));
+  }
+};
+
+/// `Rule` over all parts, folded beside the data.
+template <reduction_rule Rule>
+struct whole_rule : Rule {
+  team* ranks;
+
+  template <any_run Run, any_flow Flow, class Out>
+  void write(Run& run, const Flow& in, Out* out) const {
+    auto fold = this->template reducer_for<Run::memory, typename Flow::value_type>();
+    using state = typename decltype(fold)::state;
+    auto* own = mpi::outgoing_scratch<state>(run, 1);
+    mpi::reduce_part(run, in, static_cast<const Rule&>(*this), own);
+
+    auto states = mpi::gather_after(run, *ranks, mpi::download(run, own));
+    for (int rank = 0; rank < ranks->size(); ++rank) mpi::rank_ties(states[rank].get(), rank);
+    if constexpr (std::is_same_v<Rule, count_rule>) {
+      index_t total = 0;
+      for (auto& part : states) total = checked_sum(Rule::name, total, part.get());
+      check_narrowing<Out>(Rule::name, leaf_limits<index_t>{total});
+    }
+    const state* uploaded = mpi::upload(run, std::move(states));
+    run_once(run, fold_states<decltype(fold), Out>{fold, uploaded, ranks->size(), out});
+  }
+};
+
+/// A reduction that returns its value. The common ones add one exchange to the local pipeline,
+/// and no launch or copy.
+template <reduction_rule Rule>
+struct whole_reduction : terminal_tag {
+  static constexpr const char* name = Rule::name;
+  static constexpr part_traits traits = Rule::traits;
+  static constexpr bool waits = true;
+
+  Rule rule;
+  team* ranks;
+
+  template <any_run Run, any_pipeline Pipeline>
+  auto launch(Run& run, const Pipeline& items) const {
+    using value = typename decltype(items.template open_for<whole_reduction>(run))::value_type;
+    using folder = reducer_t<Rule, Run::memory, value>;
+    using state = typename folder::state;
+    if constexpr (folds_on_host<folder> && sizeof(state) <= mailbox_bytes) {
+      auto* own = static_cast<state*>(run.mailbox());
+      mpi::reduce_part(run, items.template open_for<whole_reduction>(run), rule, own);
+      return [this, own] { return finish(rule.template reducer_for<Run::memory, value>(), *own); };
+    } else {
+      return reduction<whole_rule<Rule>>{{}, {rule, ranks}}.launch(run, items);
+    }
+  }
+
+  template <reducer Reducer>
+  [[nodiscard]] auto finish(const Reducer& fold, const typename Reducer::state& own) const {
+    auto states = ranks->gather(raw<typename Reducer::state>::of(own));
+    ranks->conclude_early();
+    auto total = fold.identity();
+    for (int rank = 0; rank < ranks->size(); ++rank) {
+      mpi::rank_ties(states[rank].get(), rank);
+      total = fold.combine(total, states[rank].get());
+    }
+    return detail::host_result(fold.finish(total));
+  }
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI::mpi

@@ -1,0 +1,17 @@
+// top_k on the whole sequence: each rank sends its own best k to rank 0, which chooses among them.
+#pragma once
+
+#include <sluice/core/config.hpp>
+#include <sluice/interop/mpi/collect.hpp>
+#include <sluice/stages/top_k.hpp>
+
+namespace sluice::detail::inline SLUICE_ABI::mpi {
+
+// The finalists arrive in rank order and top_k is stable, so ties still go to the earliest.
+template <any_run Run, class KeyFn, any_flow Flow, bool UsesOrigins>
+auto apply_across(Run& run, team& ranks, const top_k_stage<KeyFn>& op, const Flow& in,
+                  const downstream<UsesOrigins>& /*later*/) {
+  return op.apply(run, mpi::move_to_root<UsesOrigins>(run, ranks, op.apply(run, in), 0, op.name));
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI::mpi
