@@ -51,5 +51,6 @@
 #include <sluice/host/visit.hpp>
 
 #if SLUICE_DETAIL_KERNELS
+#include <sluice/cuda/ranking_routes.cuh>
 #include <sluice/cuda/routes.cuh>
 #endif

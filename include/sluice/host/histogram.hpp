@@ -9,6 +9,15 @@
 #include <sluice/host/parallel.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
+namespace cpu {
+
+struct count_in {
+  index_t* counts;
+
+  SLUICE_FN void operator()(const item<std::int32_t>& bin) const { ++counts[bin.value]; }
+};
+
+}  // namespace cpu
 
 // Each piece has counters of its own, and is long enough to be worth them.
 template <cpu_run Run, any_flow Flow>
@@ -26,7 +35,7 @@ void count_bins(Run& run, const Flow& numbers, std::int32_t bins, index_t* count
     index_t* own = partials + (piece * pitch) + 1;  // own[-1] takes the items without a bin
     std::fill(own - 1, own + bins, 0);
     for (index_t i = work.begin(piece), end = work.end(piece); i < end; ++i) {
-      items.visit(i, [&](const item<std::int32_t>& bin) { ++own[bin.value]; });
+      items.visit(i, cpu::count_in{own});
     }
   });
   std::fill_n(counts, bins, 0);

@@ -11,6 +11,19 @@
 namespace sluice::detail::inline SLUICE_ABI {
 namespace cpu {
 
+template <class Test>
+struct apply_test {
+  const Test* test;
+  bool* reached;
+  bool* passed;
+
+  template <class Item>
+  SLUICE_FN void operator()(const Item& in) const {
+    *reached = true;
+    *passed = (*test)(in);
+  }
+};
+
 /// Keeps the items that pass `test`, and notes in `fails` those that reach it and do not.
 template <class Items, class Test>
 struct sorting_out {
@@ -22,10 +35,7 @@ struct sorting_out {
   [[nodiscard]] bool keeps(index_t position) const {
     bool reached = false;
     bool passed = false;
-    items.visit(position, [&](const auto& in) {
-      reached = true;
-      passed = test(in);
-    });
+    items.visit(position, apply_test<Test>{&test, &reached, &passed});
     fails[position - first] = reached && !passed;
     return passed;
   }

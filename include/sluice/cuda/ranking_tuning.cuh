@@ -1,0 +1,24 @@
+// The tuning constants of the merge sort, selection, histogram and partition kernels.
+#pragma once
+
+#include <cstddef>
+#include <sluice/core/config.hpp>
+#include <sluice/cuda/tuning.cuh>
+
+namespace sluice::detail::inline SLUICE_ABI::gpu {
+
+struct ranking_tuning : tuning {
+  /// A thread's entries in a merge. Odd, which spreads the threads over the banks.
+  static constexpr int merged_items(std::size_t entry_bytes) {
+    if (entry_bytes <= 8) return 11;
+    return entry_bytes <= 16 ? 7 : 3;
+  }
+
+  /// A block's counters in shared memory. More bins than this are counted in global memory.
+  static constexpr int shared_counters = 8192;
+
+  /// CUB gives each block its own counters, in global memory if need be.
+  static constexpr int most_cub_bins = 1 << 14;
+};
+
+}  // namespace sluice::detail::inline SLUICE_ABI::gpu
