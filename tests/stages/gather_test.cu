@@ -8,8 +8,20 @@ using namespace sluice;
 using Gather = test::on_device;
 
 TEST_F(Gather, LooksEachItemUp) {
-  test::expect_mapped(gather(iota(100) | transform(_1 * _1)),
-                      [](index_t, int value) { return value * value; });
+  const auto entries = test::random_items<int>(100, -999, 999);
+  const auto table = test::buffer_of(entries);
+  const auto lookup = [&](const test::tagged_items<int>& in) {
+    std::vector<int> found;
+    for (const auto& [origin, value] : in) found.push_back(entries[value]);
+    return found;
+  };
+  test::for_each_sample(
+      [&](const auto& items, const auto& in) {
+        test::expect_stored(items | gather(table), lookup(in));
+      },
+      [&](const auto& items, const auto& in) {
+        EXPECT_TRUE(test::same_items(items | gather(entries) | to<std::vector>(), lookup(in)));
+      });
 }
 
 TEST_F(Gather, NeverSeesAnIndexThatAFilterRejected) {

@@ -37,20 +37,21 @@ inline tagged_items<int> tag_from(const std::vector<int>& values, int floor) {
 
 /// Calls `on_device(pipeline, items)` after a filter over a length on the device, and
 /// `on_host(pipeline, items)` with and without a filter. `items` is what the pipeline gives.
+/// The CUDA build leaves the second out, to compile faster.
 template <class OnDevice, class OnHost>
-void for_each_sample(const OnDevice& on_device, const OnHost& on_host) {
+void for_each_sample(const OnDevice& on_device, [[maybe_unused]] const OnHost& on_host) {
   using sluice::_1;
   for (const int n : {0, 1, 2, 33, light() ? 4097 : sample_limit - 1}) {
     SCOPED_TRACE(testing::Message() << n << " items");
     const auto values = random_items<int>(n, 0, 99, n + 1);
-    on_host(values, tag_from(values, 0));
+    if constexpr (!on_gpu) on_host(values, tag_from(values, 0));
     const auto stored = buffer_of(values);
     for (const int floor : {0, 60, 100}) {
       if (light() && floor != 60) continue;
       SCOPED_TRACE(testing::Message() << "those from " << floor);
       const auto kept = tag_from(values, floor);
       on_device(stored | sluice::where(_1 >= floor), kept);
-      on_host(values | sluice::where(_1 >= floor), kept);
+      if constexpr (!on_gpu) on_host(values | sluice::where(_1 >= floor), kept);
     }
   }
 }
