@@ -34,6 +34,12 @@ else()
   set_target_properties(sluice PROPERTIES SYSTEM ON)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  set(MPI_CXX_SKIP_MPICXX ON) # MPI's old C++ bindings would only be one more library to load
+endif()
+set(sluice_mpi_scope GLOBAL)
+include(cmake/sluice-mpi.cmake)
+
 if(SLUICE_INSTALL)
   include(cmake/install.cmake)
 endif()

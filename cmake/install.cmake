@@ -13,7 +13,7 @@ install(DIRECTORY include/sluice TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sluice)
 install(FILES ${PROJECT_BINARY_DIR}/package/sluice-config.cmake
               ${PROJECT_BINARY_DIR}/package/sluice-config-version.cmake
-              cmake/sluice-requirements.cmake cmake/sluice-toolkit.cmake
+              cmake/sluice-mpi.cmake cmake/sluice-requirements.cmake cmake/sluice-toolkit.cmake
         DESTINATION ${package_dir})
 
 if(PROJECT_IS_TOP_LEVEL)

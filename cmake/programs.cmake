@@ -42,3 +42,14 @@ function(sluice_add_test name label)
   set_tests_properties(${name} PROPERTIES LABELS "${label}" SKIP_RETURN_CODE 77
                                           ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
+
+# sluice_add_mpi_test(<name> <label> <ranks> <target> <argument>...)
+function(sluice_add_mpi_test name label ranks target)
+  sluice_add_test(${name} ${label} ${PROJECT_SOURCE_DIR}/scripts/mpi-run ${ranks}
+                  $<TARGET_FILE:${target}> ${ARGN})
+  # A rank that is left waiting must not hang the suite.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  # Open MPI leaks on its own.
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE}
+                                            ASAN_OPTIONS=detect_leaks=0)
+endfunction()
