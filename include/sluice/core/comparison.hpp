@@ -126,7 +126,8 @@ struct given_before {
 template <class Key>
 struct keyed_entry {
   Key key;
-  std::uint32_t position;
+  // Wide where there would be padding, which compute-sanitizer takes for uninitialised memory.
+  std::conditional_t<(alignof(Key) > sizeof(std::uint32_t)), index_t, std::uint32_t> position;
 };
 
 template <class Before>
