@@ -113,10 +113,12 @@ TEST_F(Histogram, RunsEachPredicateOnce) {
   });
 }
 
-TEST_F(Histogram, HugeCountPasses31Bits) {
-  const index_t n = (index_t{1} << 31) + 5;
+#if !defined(SLUICE_BACKEND_HOST)  // which has no 32-bit counters
+TEST_F(Histogram, HugeCountPasses32Bits) {
+  const index_t n = (index_t{1} << 32) + 5;
   EXPECT_EQ(iota(n) | histogram(1, 2, n), bin_counts{n - 2});
 }
+#endif
 
 TEST(HistogramOnHost, HasExactIntegerEdges) {
   const auto small = test::random_items<std::int8_t>(2000, -128, 127);

@@ -135,6 +135,7 @@ TEST_F(PartitionInto, MovesBigItems) {
   expect_partition(test::buffer_of(records), ends_odd{}, serial_partition(records, ends_odd{}));
 }
 
+#if !defined(SLUICE_BACKEND_HOST)  // only the GPU works in chunks of about 2^30
 struct near_a_gibi {
   SLUICE_FN bool operator()(index_t i) const { return (i & ((index_t{1} << 30) - 1)) < 2; }
 };
@@ -147,6 +148,7 @@ TEST_F(PartitionInto, HugeFilteredInput) {
   expect_part(odd, {1, gibi + 1, (2 * gibi) + 1});
   expect_part(even, {0, gibi, 2 * gibi});
 }
+#endif
 
 TEST(PartitionIntoOnHost, MovesItemsThatOwnMemory) {
   std::vector<std::string> words{"a", "", "ccc"};
