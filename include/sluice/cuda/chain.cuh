@@ -22,7 +22,9 @@ consteval int resident_blocks_for() {
   using reader = typename Items::reader_type;
   constexpr index_t bytes = greater_of(sizeof(read_t<reader>), sizeof(typename Items::value_type));
   if (bytes > index_t{Tuning::mark_batch_bytes}) return Tuning::large_item_blocks;
-  return is_pointer_reader<reader> && bytes <= 8 ? Tuning::plain_blocks : Tuning::fused_blocks;
+  const bool is_plain = is_pointer_reader<reader> && bytes <= 8 &&
+                        sizeof(typename Items::steps_type) <= Tuning::plain_steps_bytes;
+  return is_plain ? Tuning::plain_blocks : Tuning::fused_blocks;
 }
 
 /// What each warp does with its span of up to `most_words` words. All lanes call together:
@@ -50,6 +52,9 @@ struct chain_memory {
   index_t ticket;
 
   // Here and not in registers, of which the loads need all that they can get.
+  index_t n;
+  index_t tiles;
+  int span;
   index_t tiles_of[2];
   counter earlier_tiles;
 };
@@ -57,24 +62,32 @@ struct chain_memory {
 template <class Tuning, span_worker Worker>
 class chained_block {
  public:
-  __device__ chained_block(const Worker& worker, index_t n, launch_state* state, bool unordered,
+  __device__ chained_block(const Worker& worker, launch_state* state, bool unordered,
                            chain_memory<Worker>& shared)
-      : worker_(worker),
-        n_(n),
-        span_(warp_threads *
-              span_words(n + worker.lead(), Tuning::fewest_chained_words, Worker::most_words)),
-        tiles_(greater_of(1, (n + worker.lead() + tile_size() - 1) >> (__ffs(tile_size()) - 1))),
-        state_(state),
-        unordered_(unordered),
-        shared_(shared) {}
+      : worker_(worker), state_(state), unordered_(unordered), shared_(shared) {}
+
+  /// For one thread: cuts `n` positions into tiles, and gets the block's first.
+  __device__ void plan(index_t n) const {
+    const index_t covered = n + worker_.lead();
+    shared_.n = n;
+    shared_.span =
+        warp_threads * span_words(covered, Tuning::fewest_chained_words, Worker::most_words);
+    shared_.tiles = greater_of(1, (covered + tile_size() - 1) >> (__ffs(tile_size()) - 1));
+    shared_.ticket = blockIdx.x;
+    if (blockIdx.x >= tiles()) return;
+    // The last tile moves this on, but only when every tile has published, and so has read it.
+    const counter earlier_tiles = is_chained() ? load_relaxed(&state_->earlier_tiles) : 0;
+    if (has_tickets()) post_ticket(atomicAdd(&state_->tickets, 1));
+    shared_.earlier_tiles = earlier_tiles;
+  }
 
   /// Each turn counts one tile, and writes the one that it has held since the last turn.
   __device__ void run() const {
-    if (blockIdx.x >= tiles_) return;
-    index_t tile = first_tile();
+    if (blockIdx.x >= tiles()) return;
+    index_t tile = shared_.ticket;
     bool holds = false;
-    for (int side = 0; tile < tiles_ || holds; side ^= 1) {
-      const bool is_done = tile >= tiles_;
+    for (int side = 0; tile < tiles() || holds; side ^= 1) {
+      const bool is_done = tile >= tiles();
       const bool counts = !is_done && tile != none;
       if (threadIdx.x == 0) shared_.tiles_of[side] = tile;
       const bool has_room = __syncthreads_and(!counts || count(tile, side)) != 0;
@@ -85,10 +98,10 @@ class chained_block {
       if (holds) write(held, side ^ 1);
       if (counts) set_aside(side);
       holds = counts;
-      tile = draws ? shared_.ticket : (has_tickets() && counts ? none : tiles_);
+      tile = draws ? shared_.ticket : (has_tickets() && counts ? none : tiles());
     }
-    if (unordered_ && tiles_ > 1 && threadIdx.x == 0 &&
-        state_->is_last_of(lesser(tiles_, gridDim.x))) {
+    if (unordered_ && tiles() > 1 && threadIdx.x == 0 &&
+        state_->is_last_of(lesser(tiles(), gridDim.x))) {
       worker_.finish(static_cast<index_t>(atomicExch(&state_->reserved, 0)));
     }
   }
@@ -96,36 +109,26 @@ class chained_block {
  private:
   static constexpr index_t none = -1;
 
-  [[nodiscard]] __device__ int tile_size() const { return span_ * block_warps; }
-  [[nodiscard]] __device__ bool is_chained() const { return !unordered_ && tiles_ > 1; }
+  [[nodiscard]] __device__ index_t tiles() const { return shared_.tiles; }
+  [[nodiscard]] __device__ int tile_size() const { return shared_.span * block_warps; }
+  [[nodiscard]] __device__ bool is_chained() const { return !unordered_ && tiles() > 1; }
 
   // Tickets go out in order, so a tile waits only for blocks that are running. Where each block has
   // one tile, it is enough that blocks start in order, which CUB relies on too.
-  [[nodiscard]] __device__ bool has_tickets() const { return tiles_ > gridDim.x; }
-
-  [[nodiscard]] __device__ index_t first_tile() const {
-    // The last tile moves this on, but only when every tile has published, and so has read it.
-    if (threadIdx.x == block_threads - 1) {
-      shared_.earlier_tiles = is_chained() ? load_relaxed(&state_->earlier_tiles) : 0;
-    }
-    if (!has_tickets()) return blockIdx.x;
-    if (threadIdx.x == 0) post_ticket(atomicAdd(&state_->tickets, 1));
-    __syncthreads();
-    return shared_.ticket;
-  }
+  [[nodiscard]] __device__ bool has_tickets() const { return tiles() > gridDim.x; }
 
   __device__ void post_ticket(counter ticket) const {
     shared_.ticket = static_cast<index_t>(ticket);
     // Every block ends on one ticket past the tiles.
-    if (static_cast<index_t>(ticket) == tiles_ + gridDim.x - 1) state_->tickets = 0;
+    if (static_cast<index_t>(ticket) == tiles() + gridDim.x - 1) state_->tickets = 0;
   }
 
   [[nodiscard]] __device__ index_t span_start(index_t tile) const {
-    return (tile * tile_size()) + (warp_id() * span_) - worker_.lead();
+    return (tile * tile_size()) + (warp_id() * shared_.span) - worker_.lead();
   }
 
   [[nodiscard]] __device__ int span_size(index_t tile) const {
-    return static_cast<int>(greater_of(0, lesser(span_, n_ - span_start(tile))));
+    return static_cast<int>(greater_of(0, lesser(shared_.span, shared_.n - span_start(tile))));
   }
 
   /// Says whether this warp can count another span before it writes this one.
@@ -183,8 +186,8 @@ class chained_block {
       if (lane_id() < block_warps) {
         shared_.starts[lane_id()] = add_counts{}(before, sum_of_warps(side ^ 1, lane_id()));
       }
-      if (held == tiles_ - 1 && lane_id() == 0 && (is_chained() || tiles_ == 1)) {
-        if (is_chained()) store_relaxed(&state_->earlier_tiles, earlier_tiles + tiles_);
+      if (held == tiles() - 1 && lane_id() == 0 && (is_chained() || tiles() == 1)) {
+        if (is_chained()) store_relaxed(&state_->earlier_tiles, earlier_tiles + tiles());
         worker_.finish(add_counts{}(before, total));
       }
     }
@@ -197,16 +200,13 @@ class chained_block {
 
   [[nodiscard]] __device__ index_t reserve(index_t count) const {
     counter before = 0;
-    if (tiles_ > 1 && count != 0 && lane_id() == 0) {
+    if (tiles() > 1 && count != 0 && lane_id() == 0) {
       before = atomicAdd(&state_->reserved, static_cast<counter>(count));
     }
     return static_cast<index_t>(__shfl_sync(all_lanes, before, 0));
   }
 
   const Worker& worker_;
-  index_t n_;
-  int span_;
-  index_t tiles_;
   launch_state* state_;
   bool unordered_;
   chain_memory<Worker>& shared_;
@@ -217,7 +217,10 @@ __global__ void __launch_bounds__(block_threads,
                                   lesser(Worker::resident_blocks, most_resident_blocks))
     chain_kernel(Worker worker, extent length, launch_state* state, bool unordered) {
   __shared__ chain_memory<Worker> shared;
-  chained_block<Tuning, Worker>(worker, length.get(), state, unordered, shared).run();
+  const chained_block<Tuning, Worker> block(worker, state, unordered, shared);
+  if (threadIdx.x == 0) block.plan(length.get());
+  __syncthreads();
+  block.run();
 }
 
 /// With `unordered`, a tile gets its place from one atomic addition, and waits for no other.

@@ -16,7 +16,7 @@ inline constexpr int ring_slots = 8192;
 struct launch_state {
   // These three are 0 between kernels.
   counter tickets;
-  counter reserved;
+  alignas(128) counter reserved;
   counter finished_blocks;
 
   alignas(128) counter earlier_tiles;  // of all chains so far: where the next starts in the ring

@@ -86,8 +86,9 @@ class tile_chain {
 
   /// Waits for one window of tiles, a lane each, up to the nearest total, and adds this lane's to
   /// `sum`. Says whether there was a total.
-  __device__ bool add_window(counter seen, index_t tile, index_t& sum) const {
+  __device__ bool add_window(index_t tile, index_t& sum) const {
     while (true) {
+      const counter seen = peek(tile);
       const unsigned totals = __ballot_sync(all_lanes, has_total(seen, tile));
       const bool is_needed = (((totals ^ (totals - 1)) >> lane_id()) & 1) != 0;
       if (__all_sync(all_lanes, !is_needed || is_fresh(seen, tile))) {
@@ -95,22 +96,14 @@ class tile_chain {
         return totals != 0;
       }
       __nanosleep(Tuning::look_back_pause_ns);
-      seen = peek(tile);
     }
   }
 
   [[nodiscard]] __device__ index_t sum_before(index_t own) const {
-    constexpr int depth = Tuning::look_back_depth;
     index_t sum = 0;
-    for (index_t tile = own - 1 - lane_id();; tile -= depth * warp_threads) {
-      counter seen[depth];
-#pragma unroll
-      for (int i = 0; i < depth; ++i) seen[i] = peek(tile - (i * warp_threads));
-#pragma unroll
-      for (int i = 0; i < depth; ++i) {
-        if (add_window(seen[i], tile - (i * warp_threads), sum)) return warp_total(sum);
-      }
-    }
+    index_t tile = own - 1 - lane_id();
+    while (!add_window(tile, sum)) tile -= warp_threads;
+    return warp_total(sum);
   }
 
   launch_state* state_;

@@ -1,4 +1,4 @@
-// Runs a flow's predicates over a round of 1024 positions, and leaves each lane one word of marks.
+// Runs a flow's predicates over a warp's span, and leaves one bit a position in shared memory.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,12 @@
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
+/// A round is one word for each lane.
 inline constexpr int round_positions = warp_threads * warp_threads;
+
+__device__ inline int rounds_in(int positions) {
+  return static_cast<int>(static_cast<unsigned>(positions + round_positions - 1) / round_positions);
+}
 
 /// A load an item cannot keep up with memory if items are this small.
 template <class Items>
@@ -28,18 +33,6 @@ SLUICE_FN int lead_of([[maybe_unused]] const Items& items) {
   } else {
     return 0;
   }
-}
-
-/// Bit b of lane l stands for position `first + 32 * l + b`.
-template <class Tuning, class Items>
-__device__ __forceinline__ unsigned mark_round(const Items& items, index_t first, int positions) {
-  constexpr int batch = items_in<read_t<typename Items::reader_type>>(Tuning::mark_batch_bytes, 16);
-  unsigned own = 0;
-  gpu::read_span<batch>(items.read, first, positions, [&](int word, bool is_real, const auto& raw) {
-    const unsigned marks = __ballot_sync(all_lanes, is_real && items.steps.keeps(raw));
-    if (word == lane_id()) own = marks;
-  });
-  return own;
 }
 
 // Small items are bound by instructions, not by memory. These two take one each, where the plain
@@ -62,12 +55,10 @@ __device__ __forceinline__ void add_if(bool condition, unsigned& sum, unsigned t
       : "r"(static_cast<unsigned>(condition)), "r"(term));
 }
 
-/// Each lane loads its own word's items, 16 bytes at a time.
-template <class Tuning, reads_wide Items>
-__device__ __forceinline__ unsigned mark_round(const Items& items, index_t first, int positions) {
+/// The marks of the 32 positions from `start` on, of which `left` are in the span.
+template <reads_wide Items>
+__device__ __forceinline__ unsigned mark_word(const Items& items, index_t start, int left) {
   using value = read_t<typename Items::reader_type>;
-  const index_t start = first + (lane_id() * warp_threads);
-  const int left = positions - (lane_id() * warp_threads);
   unsigned own = 0;
   if (start < 0 || left < warp_threads) {
 #pragma unroll 1
@@ -91,6 +82,32 @@ __device__ __forceinline__ unsigned mark_round(const Items& items, index_t first
     add_if(items.steps.keeps(raw), own, 1U << bit);
   }
   return own;
+}
+
+/// Bit b of `words[w]` stands for position `first + 32 * w + b`. Fills whole rounds.
+template <class Tuning, class Items>
+__device__ __forceinline__ void mark_span(const Items& items, index_t first, int positions,
+                                          unsigned* words) {
+  if constexpr (reads_wide<Items>) {
+#pragma unroll 1
+    for (int word = lane_id(); word < rounds_in(positions) * warp_threads; word += warp_threads) {
+      const int offset = word * warp_threads;
+      words[word] = gpu::mark_word(items, first + offset, positions - offset);
+    }
+  } else {
+    if (positions % round_positions != 0) {
+      words[(positions / round_positions * warp_threads) + lane_id()] = 0;
+      __syncwarp();
+    }
+    constexpr int batch =
+        items_in<read_t<typename Items::reader_type>>(Tuning::mark_batch_bytes, 16);
+    gpu::read_span<batch>(
+        items.read, first, positions, [&](int word, bool is_real, const auto& raw) {
+          const unsigned marks = __ballot_sync(all_lanes, is_real && items.steps.keeps(raw));
+          if (lane_id() == 0) words[word] = marks;
+        });
+    __syncwarp();
+  }
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

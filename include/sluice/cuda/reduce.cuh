@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(block_threads)
   const combine_states<Reducer> combine{fold};
 
   const index_t n = length.get();
-  const int words = span_words(n, Tuning::fewest_chained_words, Tuning::most_visited_words);
+  const int words = visited_words<Tuning>(length, n, Tuning::fewest_chained_words);
   const index_t blocks = greater_of(1, lesser(gridDim.x, divide_up(n, words * block_threads)));
   if (blockIdx.x >= blocks) return;
 

@@ -33,14 +33,11 @@ struct marking_worker {
 
   __device__ __forceinline__ index_t count(warp_memory& memory, index_t first,
                                            int positions) const {
+    gpu::mark_span<Tuning>(items, first, positions, memory.counted);
     int kept = 0;
 #pragma unroll 1
-    for (int round = 0; round * round_positions < positions; ++round) {
-      const int done = round * round_positions;
-      const unsigned marks =
-          gpu::mark_round<Tuning>(items, first + done, ::min(positions - done, round_positions));
-      memory.counted[(round * warp_threads) + lane_id()] = marks;
-      kept += __popc(marks);
+    for (int round = 0; round < rounds_in(positions); ++round) {
+      kept += __popc(memory.counted[(round * warp_threads) + lane_id()]);
     }
     return warp_sum(kept);
   }
@@ -58,7 +55,7 @@ struct marking_worker {
   __device__ __forceinline__ void write(warp_memory& memory, index_t first, int positions,
                                         index_t count, index_t before) const {
     if (count == 0) return;
-    const int rounds = (positions + round_positions - 1) / round_positions;
+    const int rounds = rounds_in(positions);
     const int at_once = count <= round_positions ? rounds : 1;
     index_t start = to.limits.first() + before;
 #pragma unroll 1
@@ -80,7 +77,7 @@ struct holding_worker {
 
   static constexpr int resident_blocks = resident_blocks_for<Tuning, Items>();
   static constexpr int span = most_words * warp_threads;
-  static constexpr int aside = span / Tuning::held_per_aside;
+  static constexpr int aside = Tuning::aside_bytes / sizeof(value);
 
   // Bytes, because shared memory cannot have a constructor.
   struct warp_memory {
@@ -99,7 +96,6 @@ struct holding_worker {
   __device__ __forceinline__ index_t count(warp_memory& held, index_t first, int positions) const {
     constexpr int batch =
         items_in<read_t<typename Items::reader_type>>(Tuning::mark_batch_bytes, 16);
-    if constexpr (Tuning::prefetches) gpu::prefetch(items.read, first, positions);
     const unsigned lanes_before = (1U << lane_id()) - 1;
     int kept = 0;
     gpu::read_span<batch>(items.read, first, positions, [&](int, bool is_real, const auto& raw) {

@@ -42,7 +42,9 @@ template <class Tuning, class Items>
 __global__ void __launch_bounds__(block_threads) mark_kernel(Items items, index_t n, mask out) {
   const index_t first = mask::round_start(gpu::lead_of(items));
   const auto positions = static_cast<int>(greater_of(0, lesser(round_positions, n - first)));
-  const unsigned marks = gpu::mark_round<Tuning>(items, first, positions);
+  __shared__ unsigned words[block_warps][warp_threads];
+  gpu::mark_span<Tuning>(items, first, positions, words[warp_id()]);
+  const unsigned marks = positions > 0 ? words[warp_id()][lane_id()] : 0;
   out.own_word() = marks;
   const int count = count_of_warps(marks, block_warps);
   if (threadIdx.x == 0) out.counts[blockIdx.x] = count;

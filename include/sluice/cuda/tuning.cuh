@@ -16,6 +16,7 @@ struct tuning {
   /// The bytes that a thread loads before it uses the first.
   static constexpr std::size_t mark_batch_bytes = 64;
   static constexpr std::size_t visit_batch_bytes = 32;
+  static constexpr int most_batched = 8;
   static constexpr std::size_t emit_batch_bytes = 16;
 
   /// A warp's span in a chained kernel. Small inputs take the short end, to fill the GPU.
@@ -28,19 +29,19 @@ struct tuning {
   static constexpr int plain_blocks = 6;
   static constexpr int fused_blocks = 4;
   static constexpr int large_item_blocks = 2;
-  static constexpr bool prefetches = false;
-  static constexpr int held_per_aside = 8;
+  static constexpr std::size_t plain_steps_bytes = 32;  // of captures; a gather has more
 
   /// A warp's shared memory for survivors, and the largest item that is held there.
   static constexpr std::size_t held_bytes = 4096;
   static constexpr std::size_t largest_held_item = 16;
 
+  /// A sparse span's survivors wait in a further piece of shared memory, of this many bytes.
+  static constexpr std::size_t aside_bytes = 512;
+
   /// A warp's span of items that are read twice, so that the second read hits the L2 cache.
   static constexpr std::size_t reread_bytes = 4096;
 
-  /// Each lane of a look-back reads this many tiles at once.
-  static constexpr int look_back_depth = 1;
-  static constexpr unsigned look_back_pause_ns = 200;
+  static constexpr unsigned look_back_pause_ns = 50;
 
   /// A table is tested ahead of a gather if it outgrows the L2 cache, and if reading it in order
   /// costs less than the lookups would.
@@ -48,6 +49,7 @@ struct tuning {
   static constexpr index_t marked_bytes_per_lookup = 16;
 
   static constexpr int most_visited_words = 32;
+  static constexpr int most_joined_spans = 1 << 14;
 
   /// Grids, as multiples of the blocks that fit on the GPU at once. A length on the device takes
   /// one wave, since most of a longer grid might find nothing to do.

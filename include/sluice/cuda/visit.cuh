@@ -15,7 +15,7 @@ concept finishes = requires(const F& f) { f.finish(index_t{}); };
 template <class Tuning, class Items, class F>
 __global__ void __launch_bounds__(block_threads) visit_kernel(Items items, extent length, F f) {
   const index_t n = length.get();
-  gpu::visit_share<Tuning>(items, n, span_words(n, 1, Tuning::most_visited_words), f);
+  gpu::visit_share<Tuning>(items, n, visited_words<Tuning>(length, n, 1), f);
   if constexpr (finishes<F>) {
     if (blockIdx.x == 0 && threadIdx.x == 0) f.finish(n);
   }

@@ -1,7 +1,6 @@
 // How a warp walks a span of consecutive positions.
 #pragma once
 
-#include <cstdint>
 #include <sluice/core/config.hpp>
 #include <sluice/core/extent.hpp>
 #include <sluice/core/fused.hpp>
@@ -33,27 +32,6 @@ __device__ inline int span_words(index_t n, int fewest, int most) {
   int words = fewest < most ? fewest : most;
   while (words < most && index_t{words} * block_threads * gridDim.x < n) words *= 2;
   return words;
-}
-
-/// Asks for a span of plain memory to be brought to the L2 cache. One instruction covers it all,
-/// where loads would need a register for each item in flight.
-template <reader Reader>
-__device__ __forceinline__ void prefetch([[maybe_unused]] const Reader& read,
-                                         [[maybe_unused]] index_t first,
-                                         [[maybe_unused]] int count) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  if constexpr (is_pointer_reader<Reader>) {
-    constexpr std::uintptr_t grain = 16;
-    const auto begin = reinterpret_cast<std::uintptr_t>(read.data + greater_of(first, 0));
-    const auto from = (begin + grain - 1) & ~(grain - 1);
-    const auto to = reinterpret_cast<std::uintptr_t>(read.data + first + count) & ~(grain - 1);
-    if (lane_id() == 0 && from < to) {
-      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
-                   :
-                   : "l"(from), "r"(static_cast<unsigned>(to - from)));
-    }
-  }
-#endif
 }
 
 /// For slots that are filled under a condition. Left undefined, they would hold their registers
@@ -98,10 +76,21 @@ __device__ __forceinline__ void read_span(const Reader& read, index_t first, int
   }
 }
 
+/// The words in a span for `visit_share`. Only expand has no bound, and its reader searches afresh
+/// at each jump, so there each warp takes one long span.
+template <class Tuning>
+__device__ int visited_words(const extent& length, index_t n, int fewest) {
+  const int words = span_words(n, fewest, Tuning::most_visited_words);
+  if (length.bound != unbounded || words < Tuning::most_visited_words) return words;
+  const index_t passes = divide_up(n, index_t{words} * block_threads * gridDim.x);
+  return words * static_cast<int>(lesser(passes, Tuning::most_joined_spans));
+}
+
 /// Calls `f(item)` for this thread's share of the survivors among `n` positions.
 template <class Tuning, class Items, class F>
 __device__ __forceinline__ void visit_share(const Items& items, index_t n, int words, F&& f) {
-  constexpr int batch = items_in<read_t<typename Items::reader_type>>(Tuning::visit_batch_bytes, 8);
+  constexpr int batch = items_in<read_t<typename Items::reader_type>>(Tuning::visit_batch_bytes,
+                                                                      Tuning::most_batched);
   const int span = words * warp_threads;
   const index_t stride = index_t{span} * block_warps * gridDim.x;
   for (index_t first = ((index_t{blockIdx.x} * block_warps) + warp_id()) * span; first < n;
