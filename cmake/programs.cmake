@@ -2,7 +2,8 @@
 
 function(sluice_enable_warnings target)
   set(cxx_flags -Wall -Wextra -Wpedantic)
-  set(cuda_flags -Xcompiler=-Wall,-Wextra)
+  # g++ sees an uninitialised tile state in the stubs of CUB's scans.
+  set(cuda_flags -Xcompiler=-Wall,-Wextra,-Wno-maybe-uninitialized)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
     # g++ 12 sees an overlapping copy in "text" + std::string.
     list(APPEND cxx_flags -Wno-restrict)
