@@ -1,11 +1,12 @@
 // Atomic operations on whole words, for both processors. All but the lock are relaxed.
 #pragma once
 
+#include <sched.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <sluice/core/config.hpp>
 #include <sluice/core/values.hpp>
-#include <thread>
 #include <type_traits>
 
 namespace sluice::detail::inline SLUICE_ABI::atomics {
@@ -103,7 +104,7 @@ class backoff {
 #if defined(__CUDA_ARCH__)
     __nanosleep(nanoseconds_);
 #else
-    if (nanoseconds_ == longest) std::this_thread::yield();
+    if (nanoseconds_ == longest) sched_yield();
 #endif
     if (nanoseconds_ < longest) nanoseconds_ *= 2;
   }

@@ -5,9 +5,9 @@
 #include <sluice/core/adapt.hpp>
 #include <sluice/core/config.hpp>
 #include <sluice/core/execute.hpp>
+#include <sluice/core/part_list.hpp>
 #include <sluice/core/pipeline.hpp>
 #include <sluice/core/traits.hpp>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -17,16 +17,16 @@ namespace sluice::detail::inline SLUICE_ABI {
 template <part... Parts>
 struct [[nodiscard("stages do nothing until they are piped from a source")]] closure {
   static constexpr std::size_t last = sizeof...(Parts) - 1;
-  using last_part = std::tuple_element_t<last, std::tuple<Parts...>>;
+  using last_part = nth_part<last, Parts...>;
   static constexpr bool is_ended = terminal<last_part>;
 
-  std::tuple<Parts...> parts;
+  part_list<Parts...> parts;
 
   /// For a reduction: writes the result to a `scalar` or to memory beside the data, with no wait.
   template <class Dest>
     requires is_ended
   [[nodiscard]] auto into(Dest&& dest) const {
-    return with_last(std::get<last>(parts).into(std::forward<Dest>(dest)),
+    return with_last(detail::part_at<last>(parts).into(std::forward<Dest>(dest)),
                      std::make_index_sequence<last>{});
   }
 
@@ -39,7 +39,7 @@ struct [[nodiscard("stages do nothing until they are piped from a source")]] clo
   template <class Range>
   void reserve(Range&& range, context_state& ctx) const {
     static_assert(is_ended, "sluice: the second argument of reserve must end in a terminal.");
-    detail::reserve_on(ctx, stages_after(std::forward<Range>(range)), std::get<last>(parts));
+    detail::reserve_on(ctx, stages_after(std::forward<Range>(range)), detail::part_at<last>(parts));
   }
 
  private:
@@ -48,14 +48,13 @@ struct [[nodiscard("stages do nothing until they are piped from a source")]] clo
     if constexpr (I == (is_ended ? last : last + 1)) {
       return front;
     } else {
-      return append_from<I + 1>(detail::append(std::move(front), std::get<I>(parts)));
+      return append_from<I + 1>(detail::append(std::move(front), detail::part_at<I>(parts)));
     }
   }
 
   template <terminal End, std::size_t... Is>
   auto with_last(End end, std::index_sequence<Is...> /*stages*/) const {
-    return closure<std::tuple_element_t<Is, std::tuple<Parts...>>..., End>{
-        {std::get<Is>(parts)..., std::move(end)}};
+    return closure<nth_part<Is, Parts...>..., End>{{detail::part_at<Is>(parts)..., std::move(end)}};
   }
 };
 
@@ -66,14 +65,17 @@ inline constexpr bool is_closure<closure<Parts...>> = true;
 
 template <part Part>
 closure<Part> make_closure(Part only) {
-  return {std::tuple<Part>(std::move(only))};
+  return {part_list<Part>(static_cast<Part&&>(only))};
 }
 
 template <part... Front, part... Back>
 closure<Front..., Back...> operator|(const closure<Front...>& front, const closure<Back...>& back) {
   static_assert(!closure<Front...>::is_ended,
                 "sluice: nothing can follow a terminal; move the terminal to the end.");
-  return {std::tuple_cat(front.parts, back.parts)};
+  return front.parts.apply([&](const Front&... first) {
+    return back.parts.apply(
+        [&](const Back&... second) { return closure<Front..., Back...>{{first..., second...}}; });
+  });
 }
 
 template <class Range, part... Parts>
@@ -83,7 +85,7 @@ auto operator|(Range&& range, const closure<Parts...>& back) {
     return bad_result{};
   } else if constexpr (closure<Parts...>::is_ended) {
     return detail::execute(back.stages_after(std::forward<Range>(range)),
-                           std::get<closure<Parts...>::last>(back.parts));
+                           detail::part_at<closure<Parts...>::last>(back.parts));
   } else {
     return back.stages_after(std::forward<Range>(range));
   }

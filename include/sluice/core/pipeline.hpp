@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <sluice/core/config.hpp>
 #include <sluice/core/flow.hpp>
+#include <sluice/core/part_list.hpp>
 #include <sluice/core/run.hpp>
 #include <sluice/core/traits.hpp>
-#include <tuple>
 #include <utility>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -48,7 +48,7 @@ struct [[nodiscard("a pipeline does nothing until a terminal runs it")]] pipelin
   static constexpr part_traits traits = traits_of<Source, Stages...>;
 
   Source head;
-  std::tuple<Stages...> stages;
+  part_list<Stages...> stages;
 
   /// Lowers the stages, for an outer pipeline.
   template <any_run Run>
@@ -67,7 +67,7 @@ struct [[nodiscard("a pipeline does nothing until a terminal runs it")]] pipelin
   /// What its `on(...)` says, if it has one.
   [[nodiscard]] placement placed() const {
     placement where;
-    std::apply([&](const Stages&... each) { (place(each, where), ...); }, stages);
+    stages.apply([&](const Stages&... each) { (place(each, where), ...); });
     if (where.ctx == nullptr) {
       where.stream = explicit_stream(where.stream, default_stream::SLUICE_DETAIL_STREAM_MODE);
     }
@@ -89,7 +89,7 @@ struct [[nodiscard("a pipeline does nothing until a terminal runs it")]] pipelin
   template <bool UsesOrigins, any_run Run, std::size_t... Is>
   auto lower(Run& run, bool feeds_terminal, std::index_sequence<Is...> /*stages*/) const {
     return detail::apply_stages<UsesOrigins>(run, head.open(run), feeds_terminal,
-                                             std::get<Is>(stages)...);
+                                             detail::part_at<Is>(stages)...);
   }
 
   template <stage Stage>
@@ -117,8 +117,9 @@ auto as_pipeline(Source head) {
 
 template <source Source, stage... Stages, stage Next>
 auto append(pipeline<Source, Stages...> front, Next next) {
-  return pipeline<Source, Stages..., Next>{
-      {}, std::move(front.head), std::tuple_cat(std::move(front.stages), std::tuple<Next>(next))};
+  return front.stages.apply([&](const Stages&... earlier) {
+    return pipeline<Source, Stages..., Next>{{}, std::move(front.head), {earlier..., next}};
+  });
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

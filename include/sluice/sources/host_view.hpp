@@ -3,7 +3,6 @@
 
 #include <thrust/device_reference.h>
 
-#include <deque>
 #include <memory>
 #include <ranges>
 #include <sluice/core/adapt.hpp>
@@ -13,6 +12,7 @@
 #include <sluice/sources/vector.hpp>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -36,12 +36,11 @@ inline constexpr bool is_device_reference<thrust::device_reference<T>> = true;
 template <class Iterator, class T>
 struct view_reader {
   iterator_reader<Iterator, T> original;
-  const std::deque<T>* copy = nullptr;
+  const item<T>* copy = nullptr;
 
   SLUICE_DETAIL_MAY_CALL_HOST
   SLUICE_FN item<T> operator()(index_t position) const {
-    if (copy == nullptr) return original(position);
-    return {(*copy)[static_cast<std::size_t>(position)], position, position};
+    return copy == nullptr ? original(position) : copy[position];
   }
 };
 
@@ -85,10 +84,10 @@ struct host_view_source : source_tag {
       bool written = false;
       for_each_end([&](const region& end) { written = run.must_copy(end) || written; });
       if (written && run.is_live()) {
-        const auto copy = std::make_shared<std::deque<value>>();
-        for (index_t i = 0, n = size(); i < n; ++i) copy->push_back(read.original(i).value);
+        const auto copy = std::make_shared<std::vector<item<value>>>();
+        for (index_t i = 0, n = size(); i < n; ++i) copy->push_back(read.original(i));
         run.keep(copy);
-        read.copy = copy.get();
+        read.copy = copy->data();
       }
       return detail::source_flow<true>(read, extent{size()});
     }

@@ -13,7 +13,6 @@
 #include <sluice/stages/cast.hpp>
 #include <sluice/stages/exclusive_scan.hpp>
 #include <sluice/stages/inclusive_scan.hpp>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -126,7 +125,7 @@ struct each_stage : stage_tag {
   static constexpr const char* name = "each";
   static constexpr part_traits traits = out_of_step(traits_of<Last, Stages...>);
 
-  std::tuple<Stages...> stages;
+  part_list<Stages...> stages;
   Last last;
 
   template <any_run Run, any_flow Flow, bool UsesOrigins>
@@ -167,16 +166,16 @@ struct each_stage : stage_tag {
 
   template <any_run Run, any_flow Flow, std::size_t... Is>
   auto fuse(Run& run, const Flow& members, std::index_sequence<Is...> /*stages*/) const {
-    return detail::apply_stages<true>(run, members, false, std::get<Is>(stages)...);
+    return detail::apply_stages<true>(run, members, false, detail::part_at<Is>(stages)...);
   }
 };
 
 template <part... Parts, std::size_t... Is>
 auto make_each(const closure<Parts...>& body, std::index_sequence<Is...> /*stages*/) {
   using last = typename closure<Parts...>::last_part;
-  using stage_type = each_stage<last, std::tuple_element_t<Is, std::tuple<Parts...>>...>;
-  return detail::make_closure(
-      stage_type{{}, {std::get<Is>(body.parts)...}, std::get<sizeof...(Is)>(body.parts)});
+  using stage_type = each_stage<last, nth_part<Is, Parts...>...>;
+  return detail::make_closure(stage_type{
+      {}, {detail::part_at<Is>(body.parts)...}, detail::part_at<sizeof...(Is)>(body.parts)});
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

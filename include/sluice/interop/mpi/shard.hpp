@@ -82,8 +82,8 @@ auto extend(sharded<Local, Stages...> front, const Next& next, const Rest&... re
 
 template <source Local, stage... Stages, part... Parts>
 auto operator|(sharded<Local, Stages...> front, const closure<Parts...>& back) {
-  return std::apply([&](const Parts&... each) { return mpi::extend(std::move(front), each...); },
-                    back.parts);
+  return back.parts.apply(
+      [&](const Parts&... each) { return mpi::extend(std::move(front), each...); });
 }
 
 }  // namespace mpi
