@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <cuda/std/utility>
 #include <sluice/core/config.hpp>
 #include <type_traits>
 #include <utility>
@@ -23,7 +24,7 @@ template <class R>
 concept reader = requires(const R& read, index_t position) { read(position).origin; };
 
 template <reader R>
-using read_t = typename decltype(std::declval<const R&>()(index_t{}))::value_type;
+using read_t = typename decltype(cuda::std::declval<const R&>()(index_t{}))::value_type;
 
 template <class T>
 struct pointer_reader {
