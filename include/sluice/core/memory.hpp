@@ -18,7 +18,8 @@ namespace sluice::detail::inline SLUICE_ABI {
 /// through here, which makes every terminal safe in place. If `used` is set, only that many items
 /// are read.
 template <any_run Run, class T>
-const T* readable(Run& run, const T* data, const region& bytes, const length_ref& used = {}) {
+const T* readable(Run& run, const T* data, const region& bytes,
+                  [[maybe_unused]] const length_ref& used = {}) {
   if (!run.must_copy(bytes)) return data;
   const auto items = static_cast<index_t>(bytes.span() / sizeof(T));
   if constexpr (!plain_data<T>) {
@@ -28,14 +29,17 @@ const T* readable(Run& run, const T* data, const region& bytes, const length_ref
     return copy->data();
   } else {
     T* copy = run.template scratch<T>(items);
-    if (used) {
-      const extent length = detail::stored_length(run, items, clamped_length{used, {items}, {}});
-      visit_items(run, detail::source_flow<false>(pointer_reader<T>{data}, length),
-                  store_at_position<pointer_writer<T>>{{{copy}, {.capacity = items}}});
-    } else {
-      run.note_call("copy of a source that is also the destination");
-      run.copy_bytes(copy, data, bytes.span());
+    // A terminal that waits seldom has a destination, so it is spared compiling these kernels.
+    if constexpr (cpu_run<Run> || !Run::waits) {
+      if (used) {
+        const extent length = detail::stored_length(run, items, clamped_length{used, {items}, {}});
+        visit_items(run, detail::source_flow<false>(pointer_reader<T>{data}, length),
+                    store_at_position<pointer_writer<T>>{{{copy}, {.capacity = items}}});
+        return copy;
+      }
     }
+    run.note_call("copy of a source that is also the destination");
+    run.copy_bytes(copy, data, bytes.span());
     return copy;
   }
 }

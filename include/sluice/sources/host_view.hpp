@@ -17,8 +17,8 @@
 namespace sluice::detail::inline SLUICE_ABI {
 
 template <class V>
-concept host_view = std::ranges::random_access_range<V> && std::ranges::sized_range<V> &&
-                    !contiguous_vector<V> && !source<V>;
+concept host_view = !contiguous_vector<V> && !source<V> && std::ranges::random_access_range<V> &&
+                    std::ranges::sized_range<V>;
 
 template <class V>
 inline constexpr bool is_view = std::ranges::view<V>;

@@ -41,7 +41,8 @@ V fill(std::type_identity<V> /*container*/, Run& run, const Flow& in) {
   if constexpr (resizable && (target == Run::memory || target == side::either)) {
     V result;
     detail::store_exactly(run, in, [&](index_t items) {
-      if (run.is_live()) result.resize(static_cast<std::size_t>(items));
+      // Not resize(), for which Thrust would compile a copy that never runs.
+      if (run.is_live()) result = V(static_cast<std::size_t>(items));
       return detail::exact_sink(thrust::raw_pointer_cast(result.data()), items);
     });
     return result;
