@@ -35,6 +35,7 @@ context_state::context_state(any_allocator user_allocator, std::optional<stream_
 
 context_state::~context_state() {
   launch_state.reset();  // waits for the device; a borrowed stream may be gone already
+  faults->retire();
   const auto release_idle = [&](const block& idle) {
     if (allocator.allocate) {
       release(idle);

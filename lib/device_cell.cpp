@@ -16,24 +16,21 @@ std::size_t bytes_of(index_t capacity, std::size_t item_bytes) {
 }  // namespace
 
 device_cell::device_cell(std::size_t bytes)
-    : bytes_(bytes), device_(platform::current_device()), data_(platform::allocate(bytes)) {}
+    : bytes_(bytes),
+      device_(platform::current_device()),
+      last_write_(platform::create_event(), platform::destroy_event),
+      data_(platform::allocate(bytes)) {}
 
-device_cell::~device_cell() {
-  platform::release(data_);
-  if (last_write_ != nullptr) platform::destroy_event(last_write_);
-}
+device_cell::~device_cell() { platform::release(data_); }
 
 void device_cell::written_under(const std::shared_ptr<fault_log>& faults) {
   if (faults_ != faults) faults_ = faults;
 }
 
-void device_cell::written_on(stream_t stream) {
-  if (last_write_ == nullptr) last_write_ = platform::create_event();
-  platform::record(last_write_, stream);
-}
+void device_cell::written_on(stream_t stream) { platform::record(last_write_.get(), stream); }
 
 void device_cell::await_write() const {
-  if (last_write_ != nullptr) platform::sync(last_write_);
+  platform::sync(last_write_.get());
   if (faults_) faults_->throw_first();
 }
 
@@ -47,7 +44,7 @@ void device_cell::load_now(void* value) const { platform::copy_now(value, data_,
 
 void device_cell::store(const void* value, stream_t default_stream) {
   // Pipelines that are already queued must still see the old value.
-  if (last_write_ != nullptr) platform::sync(last_write_);
+  platform::sync(last_write_.get());
   platform::copy(data_, value, bytes_, default_stream);
   platform::sync(default_stream);
 }

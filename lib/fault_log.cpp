@@ -21,14 +21,26 @@ struct log_sweeper {
   log_sweeper() = default;
   log_sweeper(const log_sweeper&) = delete;
   log_sweeper& operator=(const log_sweeper&) = delete;
-  ~log_sweeper() { delete std::exchange(logs_of_thread, nullptr); }
+  ~log_sweeper() {
+    const std::unique_ptr<log_map> logs(std::exchange(logs_of_thread, nullptr));
+    for (const auto& [device, log] : *logs) {
+      if (log) log->retire();
+    }
+  }
 };
 
 }  // namespace
 
 fault_log::fault_log()
-    : record_(take_pinned_piece()), mailbox_(take_pinned_piece()), claimed_(sizeof(int)) {
-  platform::zero_now(claimed(), sizeof(int), claimed_.device());
+    : record_(take_pinned_piece()),
+      mailbox_(take_pinned_piece()),
+      claimed_(std::in_place, sizeof(int)) {
+  platform::zero_now(claimed(), sizeof(int), claimed_->device());
+}
+
+void fault_log::retire() {
+  const std::scoped_lock lock(taking_);
+  claimed_.reset();
 }
 
 void fault_log::throw_first() {
@@ -38,7 +50,7 @@ void fault_log::throw_first() {
   const std::scoped_lock lock(taking_);
   if (ready.exchange(0) == 0) return;
   const fault_record fault = *record();
-  platform::zero_now(claimed(), sizeof(int), claimed_.device());
+  if (claimed_) platform::zero_now(claimed(), sizeof(int), claimed_->device());
   raise(fault.what, fault.first, fault.second);
 }
 

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <sluice/core/config.hpp>
 #include <sluice/core/device_cell.hpp>
 #include <sluice/core/fault.hpp>
@@ -13,18 +14,22 @@ class fault_log {
  public:
   fault_log();
 
-  [[nodiscard]] int* claimed() const { return static_cast<int*>(claimed_.data()); }
+  [[nodiscard]] int* claimed() const { return static_cast<int*>(claimed_->data()); }
   [[nodiscard]] fault_record* record() const { return static_cast<fault_record*>(record_.get()); }
   [[nodiscard]] void* mailbox() const { return mailbox_.get(); }
 
   /// Throws the recorded fault, if there is one, and makes room for the next.
   void throw_first();
 
+  /// For the owner, when it ends: waits for the log's writers. A buffer may hold the log for
+  /// longer, and must be able to let go of it with no wait.
+  void retire();
+
  private:
   std::shared_ptr<void> record_;
   std::shared_ptr<void> mailbox_;
-  device_cell claimed_;  // after the pinned pieces: its destructor waits for their writers
-  std::mutex taking_;    // a buffer's size() may come from another thread
+  std::optional<device_cell> claimed_;
+  std::mutex taking_;  // a buffer's size() may come from another thread
 };
 
 /// The calling thread's log for a device.

@@ -50,8 +50,8 @@ class device_cell {
  private:
   std::size_t bytes_;
   int device_;
+  std::unique_ptr<CUevent_st, void (*)(CUevent_st*)> last_write_;
   void* data_;
-  CUevent_st* last_write_ = nullptr;
   std::shared_ptr<fault_log> faults_;
   bool exposed_ = false;
 };
