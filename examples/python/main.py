@@ -13,7 +13,7 @@ from typing import Any
 from above import Above, SluiceError
 
 SIZE = 1 << 20
-THRESHOLD = 0.99
+THRESHOLD = 63 / 64  # a float32 too, so that the loop and the pipeline compare the same numbers
 CANNOT_RUN_HERE = 77
 
 

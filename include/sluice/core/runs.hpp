@@ -55,7 +55,7 @@ struct pair_element_step : step {
 template <any_flow Flow>
 auto keys_of(const Flow& pairs) {
   leaf_limits<cuda::std::tuple_element_t<0, typename Flow::value_type>> largest{};
-  std::copy_n(pairs.largest.begin(), largest.size(), largest.begin());
+  for (std::size_t leaf = 0; leaf < largest.size(); ++leaf) largest[leaf] = pairs.largest[leaf];
   return pairs.map(pair_element_step<0>{}, largest);
 }
 
