@@ -35,14 +35,15 @@ template <any_run Run, any_flow Flow, bool UsesOrigins>
 auto apply_across(Run& run, team& ranks, const collect_stage& op, const Flow& in,
                   const downstream<UsesOrigins>& /*later*/) {
   if (op.root < 0 || op.root >= ranks.size()) {
-    raise({error_kind::index, op.name, "the root {} is not one of the {} ranks"}, op.root,
-          ranks.size());
+    raise({error_kind::index, collect_stage::name, "the root {} is not one of the {} ranks"},
+          op.root, ranks.size());
   }
   if (run.is_live()) {
     run.wait();
-    ranks.require_same(op.root, op.name, "the root is {} on one rank and {} on another");
+    ranks.require_same(op.root, collect_stage::name,
+                       "the root is {} on one rank and {} on another");
   }
-  return mpi::move_to_root<UsesOrigins>(run, ranks, in, op.root, op.name);
+  return mpi::move_to_root<UsesOrigins>(run, ranks, in, op.root, collect_stage::name);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::mpi
