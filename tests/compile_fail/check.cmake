@@ -7,7 +7,8 @@
 #   // standard: 17      instead of 20
 #
 # The whole output must be under 30 lines, and hold one error. PRECOMPILED names a header to
-# start from.
+# start from. FIRST_ONLY is for clang, which gives each level of a backtrace three lines, and goes on
+# into both branches of an `if constexpr` whose condition had the error.
 
 cmake_minimum_required(VERSION 3.25)
 
@@ -40,6 +41,10 @@ string(REGEX MATCH ": (fatal |catastrophic )?${kind}[: ][^\n]*" first "${output}
 string(FIND "${first}" "${expected}" position)
 if(position EQUAL -1)
   message(FATAL_ERROR "The first ${kind} does not contain: ${expected}")
+endif()
+
+if(FIRST_ONLY)
+  return()
 endif()
 
 string(REGEX MATCHALL ": (fatal |catastrophic )?error[: ]" errors "${output}")
