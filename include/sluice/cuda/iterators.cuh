@@ -39,6 +39,10 @@ struct write_iterator {
   SLUICE_FN proxy operator*() const { return {f, first}; }
   SLUICE_FN proxy operator[](index_t i) const { return {f, first + i}; }
   SLUICE_FN write_iterator operator+(index_t i) const { return {f, first + i}; }
+  SLUICE_FN write_iterator& operator+=(index_t i) {
+    first += i;
+    return *this;
+  }
 };
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu
