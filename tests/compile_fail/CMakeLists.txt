@@ -56,7 +56,7 @@ foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_test(NAME compile_fail.${name}
            COMMAND ${CMAKE_COMMAND} "-DSOURCE=${source}" "-DCOMPILE=${command}"
-                   "-DPRECOMPILED=${precompiled}" -DFIRST_ONLY=$<CXX_COMPILER_ID:Clang>
+                   "-DPRECOMPILED=${precompiled}" -DFIRST_ONLY=$<STREQUAL:${CMAKE_CXX_COMPILER_ID},Clang>
                    -P ${CMAKE_CURRENT_SOURCE_DIR}/check.cmake)
   set_tests_properties(compile_fail.${name} PROPERTIES LABELS "${labels}" FIXTURES_REQUIRED
                                                        precompiled)
