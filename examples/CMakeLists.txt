@@ -22,7 +22,8 @@ endif()
 
 if(SLUICE_GROUP_RECIPES)
   include(${PROJECT_SOURCE_DIR}/cmake/unity.cmake)
-  sluice_unity_groups(groups recipes SOURCES ${recipes} PROGRAMS)
+  sluice_unity_groups(groups recipes SOURCES ${recipes} ${CMAKE_CURRENT_SOURCE_DIR}/python/above.cu
+                      PROGRAMS)
   add_library(recipe_groups OBJECT ${groups})
   sluice_configure_target(recipe_groups)
   target_link_libraries(recipe_groups PRIVATE recipe_support $<TARGET_NAME_IF_EXISTS:sluice::mpi>)
@@ -47,6 +48,8 @@ foreach(source IN LISTS recipes)
     sluice_add_test(recipe.${name} recipe recipe_${name})
   endif()
 endforeach()
+
+add_subdirectory(python)
 
 if(TARGET recipe_random_fill)
   use_curand(recipe_random_fill)
