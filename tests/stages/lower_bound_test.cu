@@ -29,7 +29,8 @@ TEST_F(LowerBound, FollowsTheLengthOfATableOnTheDevice) {
 
 TEST(LowerBoundOnHost, PutsNanLast) {
   const std::vector<float> table{1, test::infinity, test::nan};
-  const std::vector<double> items{test::nan, test::infinity, 1.5};
+  using limits = std::numeric_limits<double>;
+  const std::vector<double> items{limits::quiet_NaN(), limits::infinity(), 1.5};
   EXPECT_EQ(items | lower_bound(table) | to<std::vector>(), (std::vector<index_t>{2, 1, 1}));
 }
 

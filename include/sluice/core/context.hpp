@@ -34,12 +34,12 @@ struct access {
   }
 };
 
+// Moving is asked about last: for a context itself, that question would come back here.
 template <class A>
-concept stream_allocator =
-    std::move_constructible<A> && requires(A a, void* block, std::size_t bytes, stream_t stream) {
-      { a.allocate(bytes, stream) } -> std::convertible_to<void*>;
-      a.deallocate(block, bytes, stream);
-    };
+concept stream_allocator = requires(A& a, void* block, std::size_t bytes, stream_t stream) {
+  { a.allocate(bytes, stream) } -> std::convertible_to<void*>;
+  a.deallocate(block, bytes, stream);
+} && std::move_constructible<A>;
 
 /// A user's allocator. Empty functions stand for Sluice's own pool.
 struct any_allocator {
