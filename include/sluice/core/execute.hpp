@@ -14,7 +14,8 @@ template <any_pipeline Pipeline, terminal Terminal>
 struct execution {
   static constexpr part_traits traits = traits_of<Pipeline, Terminal>;
   static constexpr side memory = traits.memory == side::either ? side::device : traits.memory;
-  using run_type = run_on<memory, Terminal::waits || memory == side::host>;
+  using run_type = run_on<memory, Terminal::waits || memory == side::host,
+                          traits.placements != 0 || SLUICE_DETAIL_KERNELS == 0>;
 
   static constexpr bool one_side = memory != side::mixed;
   static_assert(one_side,
@@ -76,7 +77,7 @@ void reserve_on(context_state& ctx, const Pipeline& items, const Terminal& end) 
     if (named != nullptr && named != &ctx) {
       throw sluice_error("reserve: the pipeline is on another context; call that one's reserve");
     }
-    typename plan::run_type run(placement{.ctx = &ctx});
+    run_on<plan::memory, plan::run_type::waits> run(placement{.ctx = &ctx});
     (void)end.launch(run, items);
     run.rehearse();
     (void)end.launch(run, items);

@@ -201,11 +201,13 @@ class run_base {
 };
 
 /// `Waits` says whether the terminal waits, and so whether stages may read a length midway.
-template <side Side, bool Waits>
+/// Unless `Placed`, there is no context to ask for `lowering::cub`, so that route is not compiled.
+template <side Side, bool Waits, bool Placed = true>
 class run_on : public run_base {
  public:
   static constexpr side memory = Side;
   static constexpr bool waits = Waits;
+  static constexpr bool is_placed = Placed;
 
   explicit run_on(const placement& where) : run_base(where, Side, Waits) {}
 };

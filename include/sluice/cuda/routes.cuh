@@ -62,9 +62,10 @@ void store_items(Run& run, const Flow& in, const sink<Writer>& to) {
 template <gpu_run Run, filtered_flow Flow, writer Writer>
 void store_items(Run& run, const Flow& in, const sink<Writer>& to) {
   using items = typename Flow::items_type;
-  if (gpu::takes_cub(run, in.length)) {
-    gpu::select_by_cub(run, in.items, in.length, to);
-  } else if constexpr (gpu::worth_holding<items>) {
+  if constexpr (Run::is_placed) {
+    if (gpu::takes_cub(run, in.length)) return gpu::select_by_cub(run, in.items, in.length, to);
+  }
+  if constexpr (gpu::worth_holding<items>) {
     run.note_call("one-launch select kernel, holding values");
     gpu::run_chained(run, gpu::holding_worker<gpu::tuning, items, Writer>{in.items, to}, in.length,
                      in.unordered);
@@ -78,21 +79,10 @@ void store_items(Run& run, const Flow& in, const sink<Writer>& to) {
 
 template <gpu_run Run, filtered_flow Flow, class MakeSink>
 void select_exactly(Run& run, const Flow& in, const MakeSink& make_sink) {
-  if (!run.prefers_cub()) {
-    gpu::select_masked(run, in.items, in.length, make_sink);
-    return;
+  if constexpr (Run::is_placed) {
+    if (run.prefers_cub()) return gpu::select_exactly_by_cub(run, in.items, in.length, make_sink);
   }
-  // CUB counts as it writes, so it needs room for every item.
-  using value = typename decltype(make_sink(index_t{}))::value_type;
-  const index_t n = run.read_length(in.length);
-  auto* staged = run.template scratch<value>(n);
-  auto* count = run.template scratch<index_t>(1);
-  gpu::select_by_cub(run, in.items, {n},
-                     detail::make_sink(pointer_writer<value>{staged},
-                                       {.capacity = n, .length = length_ref(count)}));
-  const index_t kept = run.read_length({n, count});
-  store_items(run, detail::source_flow<false>(pointer_reader<value>{staged}, {kept}),
-              make_sink(kept));
+  gpu::select_masked(run, in.items, in.length, make_sink);
 }
 
 template <gpu_run Run, filtered_flow Flow>
@@ -108,11 +98,11 @@ position_marks mark_table(Run& run, const Flow& table, index_t lookups) {
 
 template <gpu_run Run, any_flow Flow, reducer Reducer, class Out>
 void reduce_items(Run& run, const Flow& in, const Reducer& fold, Out* out) {
-  if (gpu::takes_cub(run, in.length)) {
-    gpu::reduce_by_cub(run, in.items, in.length, fold, out);
-  } else {
-    gpu::reduce(run, in.items, in.length, fold, out);
+  if constexpr (Run::is_placed) {
+    if (gpu::takes_cub(run, in.length))
+      return gpu::reduce_by_cub(run, in.items, in.length, fold, out);
   }
+  gpu::reduce(run, in.items, in.length, fold, out);
 }
 
 template <gpu_run Run, dense_flow Flow, class Op>

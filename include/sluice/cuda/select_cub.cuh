@@ -11,6 +11,7 @@
 #include <sluice/core/sink.hpp>
 #include <sluice/cuda/iterators.cuh>
 #include <sluice/cuda/launch.cuh>
+#include <sluice/cuda/visit.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
@@ -73,6 +74,22 @@ void select_by_cub(run_base& run, const Items& items, const extent& length,
         run, add_chunk{total, selected, first == 0, first + positions == length.bound, to.limits});
     first += positions;
   } while (first < length.bound);
+}
+
+/// For a run that waits. CUB counts as it writes, so it needs room for every item.
+template <class Items, class MakeSink>
+void select_exactly_by_cub(run_base& run, const Items& items, const extent& length,
+                           const MakeSink& make_sink) {
+  using sink_type = decltype(make_sink(index_t{}));
+  using value = typename sink_type::value_type;
+  const index_t n = run.read_length(length);
+  auto* staged = run.scratch<value>(n);
+  auto* count = run.scratch<index_t>(1);
+  const sink<pointer_writer<value>> all{{staged}, {.capacity = n, .length = length_ref(count)}};
+  gpu::select_by_cub(run, items, {n}, all);
+  const index_t kept = run.read_length({n, count});
+  gpu::visit(run, fused<pointer_reader<value>>{{staged}, {}}, {kept},
+             store_at_position<typename sink_type::writer_type>{make_sink(kept)});
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu
