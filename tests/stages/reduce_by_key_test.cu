@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstdint>
 #include <cuda/std/tuple>
 #include <numeric>
@@ -33,6 +34,67 @@ TEST_F(ReduceByKey, AddsEachRunIn64Bits) {
     test::expect_items(zip(device_keys, device_values) | reduce_by_key(),
                        serial_run_totals<std::int64_t>(keys, values, std::plus<>{}));
   });
+}
+
+TEST_F(ReduceByKey, AddsRunsOfAKnownLengthIntoAnyDestination) {
+  test::for_each_grouping([](const std::vector<int>& offsets) {
+    const auto keys = test::keys_for(offsets);
+    const auto values = test::random_items<int>(offsets.back(), 1 << 29, 1 << 30);
+    const auto expected = serial_run_totals<std::int64_t>(keys, values, std::plus<>{});
+    const thrust::device_vector<int> device_keys = keys;
+    const thrust::device_vector<int> device_values = values;
+    const auto totals = zip(device_keys, device_values) | reduce_by_key();
+    test::expect_stored(totals, expected);
+
+    buffer<int> out_keys(std::ssize(keys));
+    buffer<std::int64_t> out_totals(std::ssize(keys));
+    test::for_each_route([&](const test::route& way) {
+      test::poison(out_keys.data(), out_keys.capacity());
+      test::poison(out_totals.data(), out_totals.capacity());
+      out_keys.clear();
+      out_totals.clear();
+      test::run(way, totals, into(zip(out_keys, out_totals)));
+      const auto stored_keys = test::download(out_keys.data(), out_keys.size());
+      const auto stored_totals = test::download(out_totals.data(), out_totals.size());
+      const auto stored = zip(stored_keys, stored_totals) | to<std::vector>();
+      EXPECT_TRUE(test::same_items(stored, expected));
+    });
+  });
+}
+
+TEST_F(ReduceByKey, KeepsTheRunsThatFitInAZip) {
+  const thrust::device_vector<int> keys{7, 7, 8, 9};
+  const thrust::device_vector<int> values{1, 2, 4, 8};
+  buffer<int> out_keys(2);
+  buffer<std::int64_t> out_totals(3);
+  test::poison(out_totals.data(), 3);
+  context ctx;
+  test::expect_error<capacity_error>(
+      [&] {
+        zip(keys, values) | reduce_by_key() | on(ctx) | into(zip(out_keys, out_totals));
+        ctx.sync();
+      },
+      "3 items do not fit in a capacity of 2");
+  EXPECT_THAT(test::download(out_keys.data(), out_keys.size()), testing::ElementsAre(7, 8));
+  EXPECT_THAT(test::download(out_totals.data(), 3), testing::ElementsAre(3, 4, -1));
+}
+
+TEST_F(ReduceByKey, SumsFromZeroInPlace) {
+  thrust::device_vector<int> keys{7, 7, 8};
+  thrust::device_vector<float> values{0.5F, 2.0F, -0.0F};
+  thrust::device_vector<int> runs(1);
+  zip(keys, values) | reduce_by_key() | into(zip(keys, values), runs.data().get());
+  EXPECT_EQ(runs[0], 2);
+  EXPECT_THAT(test::download(keys.data().get(), 2), testing::ElementsAre(7, 8));
+  EXPECT_EQ(values[0], 2.5F);
+  EXPECT_FALSE(std::signbit(static_cast<float>(values[1])));
+}
+
+TEST_F(ReduceByKey, AddsHugeRuns) {
+  constexpr index_t run = (index_t{1} << 31) + 5;
+  test::expect_stored(
+      zip(iota(run + 3) | transform(_1 >= run) | cast<int>(), repeat(1, run + 3)) | reduce_by_key(),
+      std::vector<cuda::std::tuple<int, std::int64_t>>{{0, run}, {1, 3}});
 }
 
 TEST_F(ReduceByKey, KeepsTheOrderOfOperands) {

@@ -31,6 +31,16 @@ TEST_F(ScanByKey, RestartsWithEachRunAndKeepsTheOrderOfOperands) {
   });
 }
 
+TEST_F(ScanByKey, StoresItsTotalsAloneEvenInPlace) {
+  const thrust::device_vector<int> keys{4, 4, 1, 1, 1};
+  thrust::device_vector<float> values{1, 2, 4, 8, 16};
+  const auto totals = zip(keys, values) | scan_by_key() | transform(_2);
+  const std::vector<float> expected{1, 3, 4, 12, 28};
+  test::expect_stored(totals, expected);
+  totals | into(values);
+  EXPECT_EQ(test::download(values.data().get(), 5), expected);
+}
+
 TEST_F(ScanByKey, AddsIn64BitsAcrossAFilterAndKeepsOrigins) {
   constexpr int big = 2'000'000'000;
   const auto keys = test::buffer_of<int>({4, 1, 2, 1, 3});

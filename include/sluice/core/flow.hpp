@@ -100,6 +100,7 @@ struct downstream {
   static constexpr bool uses_origins = UsesOrigins;
   bool is_terminal = false;   // nothing stands between the stage and the terminal
   bool only_indices = false;  // nothing but indices() does
+  bool only_second = false;   // nothing but transform(_2) does
 };
 
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -47,11 +47,14 @@ const T* readable(Run& run, const T* data, const region& bytes,
 template <class T>
 inline constexpr char type_tag = 0;
 
-/// Lets the pipeline's last stage write straight into `to`, if it is plain memory.
+/// Lets the pipeline's last stage write straight into `to`, which must outlive the lowering.
 template <any_run Run, writer Writer>
 void offer_destination(Run& run, const sink<Writer>& to) {
   if constexpr (is_pointer_writer<Writer>) {
     run.offered = {to.out.data, &type_tag<typename Writer::value_type>, to.limits.capacity};
+  } else {
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): `claim_writer` gives it back const
+    run.offered = {const_cast<Writer*>(&to.out), &type_tag<Writer>, to.limits.capacity};
   }
 }
 
@@ -65,6 +68,16 @@ T* output_space(Run& run, const downstream<UsesOrigins>& later, const extent& le
     return static_cast<T*>(run.offered.data);
   }
   return run.template scratch<T>(length.bound);
+}
+
+/// The terminal's writer, for the stage to fill, if it is a `Writer` with room for `bound` items
+/// that would only be copied there. Else null.
+template <writer Writer, any_run Run, bool UsesOrigins>
+const Writer* claim_writer(Run& run, const downstream<UsesOrigins>& later, index_t bound) {
+  const bool fits = bound <= run.offered.capacity && run.offered.type == &type_tag<Writer>;
+  if (!later.is_terminal || !fits) return nullptr;
+  run.offered.filled = true;
+  return static_cast<const Writer*>(run.offered.data);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -21,6 +21,9 @@ concept result_container = requires { sizeof(result_adapter<C>); };
 template <class Stage>
 concept gives_origins = Stage::gives_origins;
 
+template <class Stage>
+concept gives_second = Stage::gives_second;
+
 template <bool TerminalUsesOrigins, any_run Run, any_flow Flow>
 Flow apply_stages(Run& /*run*/, const Flow& in, bool /*feeds_terminal*/) {
   return in;
@@ -32,7 +35,8 @@ auto apply_stages(Run& run, const Flow& in, bool feeds_terminal, const Stage& fi
   constexpr int working = static_cast<int>(sizeof...(Rest)) - traits_of<Rest...>.placements;
   const downstream<TerminalUsesOrigins || traits_of<Rest...>.uses_origins> later{
       feeds_terminal && working == 0,
-      feeds_terminal && working == 1 && (gives_origins<Rest> || ...)};
+      feeds_terminal && working == 1 && (gives_origins<Rest> || ...),
+      feeds_terminal && working == 1 && (gives_second<Rest> || ...)};
   if constexpr (Stage::traits.placements == 0) run.note_part(Stage::name);
   if constexpr (requires { first.apply(run, in, later); }) {
     return detail::apply_stages<TerminalUsesOrigins>(run, first.apply(run, in, later),

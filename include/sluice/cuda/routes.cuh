@@ -17,6 +17,7 @@
 #include <sluice/cuda/select_masked.cuh>
 #include <sluice/cuda/store.cuh>
 #include <sluice/cuda/sum_counts.cuh>
+#include <sluice/cuda/sum_runs.cuh>
 #include <sluice/cuda/visit.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI {

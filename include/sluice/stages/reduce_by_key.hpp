@@ -6,8 +6,11 @@
 #include <sluice/core/compact.hpp>
 #include <sluice/core/config.hpp>
 #include <sluice/core/group_totals.hpp>
+#include <sluice/core/memory.hpp>
 #include <sluice/core/pipe.hpp>
 #include <sluice/core/runs.hpp>
+#include <sluice/core/store.hpp>
+#include <sluice/sources/zip.hpp>
 #include <sluice/stages/cast.hpp>
 #include <sluice/terminals/sum.hpp>
 #include <type_traits>
@@ -20,6 +23,22 @@ inline constexpr bool all_numbers = std::is_arithmetic_v<T>;
 template <class... Ts>
 inline constexpr bool all_numbers<cuda::std::tuple<Ts...>> = (all_numbers<Ts> && ...);
 
+/// Equal integers cannot be told apart, and the library's own sum does not mind padding.
+template <class Op, class Key, class Total>
+concept plain_keyed_sum = std::same_as<Op, default_plus> && integer<Key> &&
+                          (integer<Total> || std::floating_point<Total>);
+
+/// Room for up to `bound` pairs: the terminal's destination if that is two such arrays, else
+/// scratch.
+template <class Key, class Total, any_run Run>
+std::pair<Key*, Total*> pair_space(Run& run, const downstream<false>& later, index_t bound) {
+  using two_arrays = zip_writer<pointer_writer<Key>, pointer_writer<Total>>;
+  if (const auto* to = detail::claim_writer<two_arrays>(run, later, bound)) {
+    return {cuda::std::get<0>(to->parts).data, cuda::std::get<1>(to->parts).data};
+  }
+  return {run.template scratch<Key>(bound), run.template scratch<Total>(bound)};
+}
+
 template <class Op>
 struct reduce_by_key_stage : stage_tag {
   static constexpr const char* name = "reduce_by_key";
@@ -27,23 +46,48 @@ struct reduce_by_key_stage : stage_tag {
 
   Op op;
 
-  template <any_run Run, any_flow Flow>
-  auto apply(Run& run, const Flow& in) const {
+  template <any_run Run, any_flow Flow, bool UsesOrigins>
+  auto apply(Run& run, const Flow& in,
+             [[maybe_unused]] const downstream<UsesOrigins>& later) const {
     if constexpr (check_keyed<typename Flow::value_type>()) {
+      using key = cuda::std::tuple_element_t<0, typename Flow::value_type>;
       using total = total_t<Op, cuda::std::tuple_element_t<1, typename Flow::value_type>>;
-      const auto pairs = detail::compact(run, in, name);
-      auto [firsts, runs] = detail::find_runs(run, detail::keys_of(pairs), name);
-      runs.count = detail::with_tight_bound(run, firsts, name).length;
-      auto* totals = run.template scratch<total>(runs.count.bound);
-      reduce_groups(run, detail::cast_items<total>(detail::values_of(pairs)), runs,
-                    reducer_for<Run::memory, total>(), totals);
-      return detail::pair_keys_with(firsts, pointer_reader<total>{totals});
+      // One pass keeps no origins, and sizes its scratch before it knows the number of runs.
+      if constexpr (gpu_run<Run> && !Run::waits && !UsesOrigins && has_known_count<Flow> &&
+                    plain_keyed_sum<Op, key, total>) {
+        return sum_in_one_pass<key, total>(run, in, later);
+      } else {
+        return reduce_found_runs<total>(run, in);
+      }
     } else {
       return in;
     }
   }
 
  private:
+  template <class Key, class Total, any_run Run, dense_flow Flow>
+  static auto sum_in_one_pass(Run& run, const Flow& pairs, const downstream<false>& later) {
+    const auto keys = detail::keys_of(pairs);
+    const auto out = detail::pair_space<Key, Total>(run, later, pairs.length.bound);
+    auto* count = run.template scratch<index_t>(1);
+    sum_runs(run, keys, detail::cast_items<Total>(detail::values_of(pairs)), out.first, out.second,
+             count);
+    const auto firsts = keys.template reread<false>(pointer_reader<Key>{out.first},
+                                                    {pairs.length.bound, count}, keys.largest);
+    return detail::pair_keys_with(firsts, pointer_reader<Total>{out.second});
+  }
+
+  template <class Total, any_run Run, any_flow Flow>
+  auto reduce_found_runs(Run& run, const Flow& in) const {
+    const auto pairs = detail::compact(run, in, name);
+    auto [firsts, runs] = detail::find_runs(run, detail::keys_of(pairs), name);
+    runs.count = detail::with_tight_bound(run, firsts, name).length;
+    auto* totals = run.template scratch<Total>(runs.count.bound);
+    reduce_groups(run, detail::cast_items<Total>(detail::values_of(pairs)), runs,
+                  reducer_for<Run::memory, Total>(), totals);
+    return detail::pair_keys_with(firsts, pointer_reader<Total>{totals});
+  }
+
   /// Only a sum of numbers is known to be commutative, which is faster.
   template <side Side, class Total>
   [[nodiscard]] auto reducer_for() const {

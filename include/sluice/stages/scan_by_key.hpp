@@ -7,6 +7,7 @@
 #include <sluice/core/compact.hpp>
 #include <sluice/core/config.hpp>
 #include <sluice/core/group_totals.hpp>
+#include <sluice/core/memory.hpp>
 #include <sluice/core/pipe.hpp>
 #include <sluice/core/runs.hpp>
 #include <utility>
@@ -32,8 +33,8 @@ struct scan_by_key_stage : stage_tag {
 
   Op op;
 
-  template <any_run Run, any_flow Flow>
-  auto apply(Run& run, const Flow& in) const {
+  template <any_run Run, any_flow Flow, bool UsesOrigins>
+  auto apply(Run& run, const Flow& in, const downstream<UsesOrigins>& later) const {
     if constexpr (check_keyed<typename Flow::value_type>()) {
       using total = total_t<Op, cuda::std::tuple_element_t<1, typename Flow::value_type>>;
       const auto pairs = detail::storable(run, in, name);
@@ -41,7 +42,8 @@ struct scan_by_key_stage : stage_tag {
       const auto terms =
           detail::pair_keys_with(detail::with_previous(keys), detail::values_of(pairs).items)
               .map(flag_runs_step<total>{});
-      auto* totals = run.template scratch<total>(pairs.length.bound);
+      const downstream<UsesOrigins> after_totals{.is_terminal = later.only_second};
+      auto* totals = detail::output_space<total>(run, after_totals, pairs.length);
       scan_groups(run, terms, detail::bind_op<Run::memory, total>(op), totals);
       return detail::pair_keys_with(keys, pointer_reader<total>{totals});
     } else {

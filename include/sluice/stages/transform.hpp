@@ -24,6 +24,7 @@ template <class F>
 struct transform_stage : stage_tag {
   static constexpr const char* name = "transform";
   static constexpr part_traits traits{.in_step = true};
+  static constexpr bool gives_second = std::is_same_v<F, std::remove_const_t<decltype(_2)>>;
 
   F f;
 

@@ -1,0 +1,55 @@
+// The sum of each run in one pass, through cub::DeviceReduce::ReduceByKey.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cub/device/device_reduce.cuh>
+#include <cuda/std/functional>
+#include <sluice/core/config.hpp>
+#include <sluice/core/flow.hpp>
+#include <sluice/cuda/iterators.cuh>
+#include <sluice/cuda/launch.cuh>
+
+namespace sluice::detail::inline SLUICE_ABI {
+namespace gpu {
+
+/// Well inside CUB's 32-bit offsets, which are the faster ones.
+inline constexpr index_t longest_for_narrow_offsets = index_t{1} << 30;
+
+template <class Items>
+struct value_at {
+  Items items;
+
+  SLUICE_FN typename Items::value_type operator()(index_t position) const {
+    return items(position).value;
+  }
+};
+
+/// Adds zero, as a sum starts from it: CUB would leave a run of -0.0 negative.
+template <class T>
+struct store_sum {
+  T* out;
+
+  __device__ void operator()(index_t position, T sum) const { out[position] = T{} + sum; }
+};
+
+}  // namespace gpu
+
+template <gpu_run Run, dense_flow Keys, dense_flow Values, class Key, class Total>
+void sum_runs(Run& run, const Keys& keys, const Values& values, Key* out_keys, Total* out_sums,
+              index_t* count) {
+  const gpu::write_iterator<Total, gpu::store_sum<Total>> sums{{out_sums}};
+  gpu::call_cub(run, "cub::DeviceReduce::ReduceByKey", [&](void* temporary, std::size_t& bytes) {
+    const auto reduce = [&](auto n) {
+      return cub::DeviceReduce::ReduceByKey(
+          temporary, bytes,
+          gpu::read_iterator<Key>(gpu::value_at<typename Keys::items_type>{keys.items}), out_keys,
+          gpu::read_iterator<Total>(gpu::value_at<typename Values::items_type>{values.items}), sums,
+          count, cuda::std::plus<>{}, n, run.stream());
+    };
+    const index_t n = keys.length.bound;
+    return n <= gpu::longest_for_narrow_offsets ? reduce(static_cast<std::int32_t>(n)) : reduce(n);
+  });
+}
+
+}  // namespace sluice::detail::inline SLUICE_ABI
