@@ -29,7 +29,7 @@ struct group_tuning {
 
   /// A warp takes one chunk. More chunks balance better, but one warp may have to fold a state
   /// from each of them.
-  static constexpr index_t most_chunks = 32768;
+  static constexpr index_t most_chunks = 16384;
   static constexpr index_t least_chunk_steps = 512;
 
   /// Columns are cut into bands of rows until there is work for this many threads.
@@ -75,6 +75,7 @@ __device__ __forceinline__ void fold_batch(const Items& items, const Reducer& fo
                                            Offset stride, Offset room,
                                            typename Reducer::state& total) {
   slot<item<read_t<typename Items::reader_type>>> loaded[Loads];
+  gpu::blank(loaded);
 #pragma unroll
   for (int i = 0; i < Loads; ++i) {
     if (i * stride < room) loaded[i].fill(items.read(first + (i * stride)));
@@ -102,6 +103,13 @@ __device__ __forceinline__ typename Reducer::state fold_span(const Items& items,
   const int skip = (lane_id() % Width) * (InOrder ? loads : 1);
 
   auto total = fold.identity();
+  if constexpr (Width == warp_threads && !InOrder) {
+    // With a constant for the room, full batches test nothing.
+#pragma unroll 1
+    for (; span.size() >= batch; span.begin += batch) {
+      gpu::fold_batch<loads>(items, fold, span.begin + skip, stride, batch, total);
+    }
+  }
   for (; __any_sync(all_lanes, span.begin < span.end); span.begin += batch) {
     const int room = static_cast<int>(interval{0, batch}.clamp(span.size())) - skip;
     if constexpr (InOrder && Width > 1) {
