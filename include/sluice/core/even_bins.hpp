@@ -168,12 +168,16 @@ struct bin_step : step {
   SLUICE_FN std::int32_t operator()(const item<T>& in) const {
     const auto x = static_cast<typename Bins::value_type>(in.value);
     const bool counts = x >= rule.first && x <= rule.last;
+    // An item that does not count starts bin -1, so that the common path has a single branch.
+    const std::int32_t width = std::int32_t{1} << shift;
+    const std::int32_t near = counts ? rule.estimate(x) : 0;
+    const std::int32_t lowest = near - rule.error < 0 ? 0 : near - rule.error;
+    const std::int32_t low = counts ? lowest : -width;
+    const std::int32_t least = low >> shift;
+    if ((low & (width - 1)) < width - rule.error - rule.error) return least;
     if (!counts) return -1;
-    const std::int32_t near = rule.estimate(x);
-    const std::int32_t least = (near - rule.error) >> shift;
     const std::int32_t most = (near + rule.error) >> shift;
-    if (least == most) return least;
-    return search(x, least < 0 ? 0 : least, most < rule.bins ? most : rule.bins - 1);
+    return search(x, least, most < rule.bins ? most : rule.bins - 1);
   }
 
  private:

@@ -22,15 +22,20 @@ inline constexpr index_t most_block_items = index_t{1} << 31;
 template <class Items>
 __device__ __forceinline__ void count_in_shared(const Items& numbers, index_t n, int words,
                                                 int bins, counter* counts) {
-  __shared__ unsigned shared[ranking_tuning::shared_counters];
+  // Bin -1 has counters too, which nothing reads: that is cheaper than a test of every item.
+  __shared__ unsigned with_ignored[warp_threads + ranking_tuning::shared_counters];
+  unsigned* shared = with_ignored + warp_threads;
   int copies = warp_threads;
   while (copies * bins > ranking_tuning::shared_counters) copies /= 2;
-  for (int i = static_cast<int>(threadIdx.x); i < copies * bins; i += block_threads) shared[i] = 0;
+  for (int i = static_cast<int>(threadIdx.x) - warp_threads; i < copies * bins;
+       i += block_threads) {
+    shared[i] = 0;
+  }
   __syncthreads();
 
   unsigned* own = shared + (lane_id() & (copies - 1));
-  gpu::visit_share<ranking_tuning>(numbers, n, words, [&](const item<std::int32_t>& bin) {
-    if (bin.value >= 0) atomicAdd(own + (bin.value * copies), 1);
+  gpu::visit_share<histogram_tuning>(numbers, n, words, [&](const item<std::int32_t>& bin) {
+    atomicAdd(own + (bin.value * copies), 1);
   });
   __syncthreads();
 
@@ -48,7 +53,7 @@ __device__ __forceinline__ void count_in_global(const Items& numbers, index_t n,
                                                 counter* counts) {
   int streak_bin = 0;
   unsigned streak = 0;
-  gpu::visit_share<ranking_tuning>(numbers, n, words, [&](const item<std::int32_t>& bin) {
+  gpu::visit_share<histogram_tuning>(numbers, n, words, [&](const item<std::int32_t>& bin) {
     if (bin.value < 0) return;
     if (bin.value != streak_bin) {
       if (streak != 0) atomicAdd(counts + streak_bin, streak);
@@ -63,7 +68,7 @@ __device__ __forceinline__ void count_in_global(const Items& numbers, index_t n,
 template <class Items>
 __global__ void __launch_bounds__(block_threads)
     histogram_kernel(Items numbers, index_t n, int bins, counter* counts) {
-  const int words = span_words(n, 1, ranking_tuning::most_visited_words);
+  const int words = span_words(n, 1, histogram_tuning::most_visited_words);
   if (bins <= ranking_tuning::shared_counters) {
     gpu::count_in_shared(numbers, n, words, bins, counts);
   } else {
@@ -77,7 +82,8 @@ void histogram(run_base& run, const Items& numbers, index_t n, int bins, index_t
   if (run.planning()) return;
   run.zero_bytes(counts, sizeof(index_t) * bins);
   constexpr auto kernel = histogram_kernel<Items>;
-  const index_t blocks = grid_for<kernel>(run, divide_up(n, ranking_tuning::shared_counters), 1);
+  const index_t blocks =
+      grid_for<kernel>(run, divide_up(n, ranking_tuning::shared_counters), histogram_tuning::waves);
   gpu::launch(run, kernel, greater_of(blocks, divide_up(n, most_block_items)), block_threads,
               numbers, n, bins, reinterpret_cast<counter*>(counts));
 }

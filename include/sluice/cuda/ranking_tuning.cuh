@@ -21,4 +21,11 @@ struct ranking_tuning : tuning {
   static constexpr int most_cub_bins = 1 << 14;
 };
 
+/// The counters limit the blocks on a multiprocessor, so each thread keeps more loads in flight.
+struct histogram_tuning : tuning {
+  static constexpr std::size_t visit_batch_bytes = 64;
+  static constexpr int most_batched = 16;
+  static constexpr int waves = 4;
+};
+
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu
