@@ -85,6 +85,22 @@ void unordered_bytes(row& bench) {
   bench.time("sluice", select);
 }
 
+void unordered_values(row& bench) {
+  const auto items = random_items<int>(full_size, 100);
+  values_row(bench, raw(items), full_size, below<int>{50});
+  buffer<int> in_order(full_size);
+  buffer<int> kept(full_size);
+  const auto matches = items | on(bench.ctx) | where(below<int>{50});
+  matches | into(in_order);
+  const work select = [&] { matches | unordered() | into(kept); };
+  select();
+  sort_on_device(in_order.data(), in_order.size());
+  sort_on_device(kept.data(), kept.size());
+  bench.require_same(kept.data(), kept.size(), in_order.data(), in_order.size());
+  bench.forget("sluice");
+  bench.time("sluice", select);
+}
+
 /// A permutation of [0, 2^28): each step can be undone.
 struct scramble {
   __host__ __device__ int operator()(int position) const {
@@ -208,6 +224,7 @@ const bool filter_rows = [] {
       values_row(bench, raw(items), full_size, below<float>{static_cast<float>(percent)});
     });
   }
+  add("unordered values, int" + kept(50), unordered_values);
   add("indices through a permutation" + kept(20),
       [](row& bench) { through_a_permutation(bench, _1 < 20.0F); });
   add("indices through a permutation, functor" + kept(20),

@@ -7,22 +7,12 @@
 #include <sluice/core/config.hpp>
 #include <sluice/core/fused.hpp>
 #include <sluice/core/grouping.hpp>
+#include <sluice/core/padding.hpp>
 #include <sluice/core/reducer.hpp>
 #include <sluice/core/run.hpp>
 #include <type_traits>
 
 namespace sluice::detail::inline SLUICE_ABI {
-
-/// Scratch for structs that are copied whole, padding and empty optionals included. Zeroing it
-/// keeps a sanitizer from taking that for a read of uninitialised memory.
-template <class T>
-T* zeroed_if_padded(run_base& run, index_t items) {
-  T* data = run.scratch<T>(items);
-  if constexpr (!std::is_arithmetic_v<T> && !std::has_unique_object_representations_v<T>) {
-    if (run.is_live()) run.zero_bytes(data, static_cast<std::size_t>(items) * sizeof(T));
-  }
-  return data;
-}
 
 /// Where the states of a reduction of each group go. A group inside one chunk is finished at once.
 /// One that crosses chunks is finished afterwards, for the chunk that closed it.

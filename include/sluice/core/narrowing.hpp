@@ -1,7 +1,6 @@
 // Refuses to store origins or lengths in a type that is too small for them.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cuda/std/limits>
@@ -26,8 +25,12 @@ using leaf_limits = std::array<index_t, leaf_count<T>>;
 template <std::size_t... Ns>
 std::array<index_t, (Ns + ... + 0)> join_limits(const std::array<index_t, Ns>&... parts) {
   std::array<index_t, (Ns + ... + 0)> joined{};
-  auto next = joined.begin();
-  ((next = std::copy(parts.begin(), parts.end(), next)), ...);
+  std::size_t next = 0;
+  // Not std::copy, in which g++ 13 sees an overflow.
+  const auto append = [&](const auto& part) {
+    for (const index_t limit : part) joined[next++] = limit;
+  };
+  (append(parts), ...);
   return joined;
 }
 

@@ -7,6 +7,7 @@
 #include <memory>
 #include <sluice/core/buffer.hpp>
 #include <sluice/core/config.hpp>
+#include <sluice/core/padding.hpp>
 #include <sluice/core/pipe.hpp>
 #include <sluice/core/store.hpp>
 #include <sluice/sources/vector.hpp>
@@ -26,7 +27,7 @@ template <class T, any_run Run, any_flow Flow>
 std::pair<T*, index_t> stage_items(Run& run, const Flow& in) {
   std::pair<T*, index_t> staged{};
   detail::store_exactly(run, in, [&](index_t items) {
-    staged = {run.template scratch<T>(items), items};
+    staged = {zeroed_if_padded<T>(run, items), items};
     return detail::exact_sink(staged.first, items);
   });
   return staged;
