@@ -48,6 +48,17 @@ TEST_F(To, IsImpliedByInitialisingAContainer) {
   EXPECT_EQ(test::download(memory.data(), memory.size()), expected);
 }
 
+TEST_F(To, IsImpliedForASourceWithNoStages) {
+  using ints = std::vector<int>;
+  const thrust::device_vector<int> items = iota(4);
+  const buffer<int> joined = concat(items, repeat(7, 1));
+  const scalar<int> length(2);
+  EXPECT_EQ(test::download(joined.data(), joined.size()), (ints{0, 1, 2, 3, 7}));
+  EXPECT_EQ(ints(counted(items, length)), (ints{0, 1}));
+  EXPECT_EQ(ints(device_span(joined.data() + 3, 2)), (ints{3, 7}));
+  EXPECT_EQ(ints(transposed(matrix(items, 2, 2))), (ints{0, 2, 1, 3}));
+}
+
 TEST_F(To, PacksAVectorOfBool) {
   EXPECT_EQ(iota(3) | to<std::vector<bool>>(), (std::vector<bool>{false, true, true}));
   EXPECT_EQ(iota(3) | on(host) | to<std::vector<bool>>(), (std::vector<bool>{false, true, true}));

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <sluice/core/config.hpp>
+#include <sluice/core/convertible.hpp>
 #include <sluice/core/flow.hpp>
 #include <sluice/core/memory.hpp>
 #include <sluice/core/region.hpp>
@@ -15,7 +16,7 @@
 namespace sluice::detail::inline SLUICE_ABI {
 
 template <class T, side Side>
-struct memory_source : source_tag {
+struct memory_source : convertible<memory_source<T, Side>> {
   using element_type = T;
   using value_type = std::remove_cv_t<T>;
   static constexpr part_traits traits{.memory = Side, .in_step = true};

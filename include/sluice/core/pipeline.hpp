@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <sluice/core/config.hpp>
+#include <sluice/core/convertible.hpp>
 #include <sluice/core/flow.hpp>
 #include <sluice/core/part_list.hpp>
 #include <sluice/core/run.hpp>
@@ -10,13 +11,6 @@
 #include <utility>
 
 namespace sluice::detail::inline SLUICE_ABI {
-
-/// Each container that a pipeline can initialise specialises this with `static C from(pipeline)`.
-template <class C>
-struct result_adapter;
-
-template <class C>
-concept result_container = requires { sizeof(result_adapter<C>); };
 
 template <class Stage>
 concept gives_origins = Stage::gives_origins;
@@ -48,7 +42,8 @@ auto apply_stages(Run& run, const Flow& in, bool feeds_terminal, const Stage& fi
 }
 
 template <source Source, stage... Stages>
-struct [[nodiscard("a pipeline does nothing until a terminal runs it")]] pipeline : source_tag {
+struct [[nodiscard("a pipeline does nothing until a terminal runs it")]] pipeline
+    : convertible<pipeline<Source, Stages...>> {
   static constexpr part_traits traits = traits_of<Source, Stages...>;
 
   Source head;
@@ -76,12 +71,6 @@ struct [[nodiscard("a pipeline does nothing until a terminal runs it")]] pipelin
       where.stream = explicit_stream(where.stream, default_stream::SLUICE_DETAIL_STREAM_MODE);
     }
     return where;
-  }
-
-  /// Initialising a container runs the pipeline, as `to<C>()` does.
-  template <result_container C>
-  operator C() const {  // NOLINT(google-explicit-constructor): that is its purpose
-    return result_adapter<C>::from(*this);
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <sluice/core/adapt.hpp>
 #include <sluice/core/config.hpp>
+#include <sluice/core/convertible.hpp>
 #include <sluice/core/lengths.hpp>
 #include <sluice/core/narrowing.hpp>
 #include <type_traits>
@@ -46,7 +47,7 @@ struct concat_length {
 };
 
 template <source Front, source Back>
-struct concat_source : source_tag {
+struct concat_source : convertible<concat_source<Front, Back>> {
   static constexpr part_traits traits = out_of_step(traits_of<Front, Back>);
 
   Front front;

@@ -2,6 +2,7 @@
 
 #include <sluice/core/adapt.hpp>
 #include <sluice/core/config.hpp>
+#include <sluice/core/convertible.hpp>
 #include <sluice/core/lengths.hpp>
 #include <sluice/core/value_place.hpp>
 #include <type_traits>
@@ -10,7 +11,7 @@
 namespace sluice::detail::inline SLUICE_ABI {
 
 template <source Range, class Length>
-struct counted_source : source_tag {
+struct counted_source : convertible<counted_source<Range, Length>> {
   static constexpr part_traits traits = traits_of<Range, Length>;
   static constexpr bool writable =
       destination<Range> && !std::is_const_v<typename Length::element_type>;

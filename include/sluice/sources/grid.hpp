@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <sluice/core/config.hpp>
+#include <sluice/core/convertible.hpp>
 #include <sluice/core/errors.hpp>
 #include <sluice/core/flow.hpp>
 #include <sluice/core/run.hpp>
@@ -22,7 +23,7 @@ struct grid_reader {
 };
 
 template <std::size_t Rank>
-struct grid_source : source_tag {
+struct grid_source : convertible<grid_source<Rank>> {
   static constexpr part_traits traits{.in_step = true};
 
   std::array<index_t, Rank> shape;

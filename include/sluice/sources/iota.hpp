@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <sluice/core/config.hpp>
+#include <sluice/core/convertible.hpp>
 #include <sluice/core/errors.hpp>
 #include <sluice/core/flow.hpp>
 #include <sluice/core/run.hpp>
@@ -24,7 +25,7 @@ struct iota_reader {
 };
 
 template <integer I>
-struct iota_source : source_tag {
+struct iota_source : convertible<iota_source<I>> {
   static constexpr part_traits traits{.in_step = true};
 
   I first;

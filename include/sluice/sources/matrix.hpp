@@ -4,6 +4,7 @@
 #include <sluice/core/backend.hpp>
 #include <sluice/core/config.hpp>
 #include <sluice/core/contiguous.hpp>
+#include <sluice/core/convertible.hpp>
 #include <sluice/core/matrix_layout.hpp>
 #include <sluice/core/memory.hpp>
 #include <type_traits>
@@ -13,7 +14,7 @@ namespace sluice::detail::inline SLUICE_ABI {
 
 /// A matrix over memory: a pointer and a layout, which callables can capture.
 template <class T, side Side, packing Packing>
-struct memory_matrix : source_tag {
+struct memory_matrix : convertible<memory_matrix<T, Side, Packing>> {
   static constexpr part_traits traits{.memory = Side, .in_step = Packing != packing::strided};
   static constexpr bool writable = !std::is_const_v<T>;
   static constexpr bool has_length = false;
@@ -68,7 +69,7 @@ struct check_matrix_storage {
 
 /// A matrix over any other source.
 template <source Storage, packing Packing>
-struct source_matrix : source_tag {
+struct source_matrix : convertible<source_matrix<Storage, Packing>> {
   static constexpr part_traits traits =
       Packing == packing::packed ? Storage::traits : out_of_step(Storage::traits);
   static constexpr bool writable = destination<Storage>;

@@ -4,6 +4,7 @@
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/memory.h>
 #include <thrust/type_traits/is_contiguous_iterator.h>
+#include <sluice/core/convertible.hpp>
 
 #include <cstddef>
 #include <iterator>
@@ -34,7 +35,7 @@ constexpr side side_of_iterator() {
 }
 
 template <class Iterator>
-struct iterator_source : source_tag {
+struct iterator_source : convertible<iterator_source<Iterator>> {
   using value = typename std::iterator_traits<Iterator>::value_type;
   using given = std::iter_reference_t<const Iterator>;
   using reference = decltype(thrust::raw_reference_cast(std::declval<given>()));

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <sluice/core/config.hpp>
+#include <sluice/core/convertible.hpp>
 #include <sluice/core/errors.hpp>
 #include <sluice/core/flow.hpp>
 #include <sluice/core/run.hpp>
@@ -19,7 +20,7 @@ struct repeat_reader {
 };
 
 template <class T>
-struct repeat_source : source_tag {
+struct repeat_source : convertible<repeat_source<T>> {
   static constexpr part_traits traits{.in_step = true};
 
   T value;

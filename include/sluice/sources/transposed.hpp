@@ -2,6 +2,7 @@
 
 #include <sluice/core/adapt.hpp>
 #include <sluice/core/config.hpp>
+#include <sluice/core/convertible.hpp>
 #include <sluice/core/matrix_layout.hpp>
 #include <utility>
 
@@ -9,7 +10,7 @@ namespace sluice::detail::inline SLUICE_ABI {
 
 /// For what shows its shape only when opened: a grid, a zip or a pipeline.
 template <source Source>
-struct transposed_source : source_tag {
+struct transposed_source : convertible<transposed_source<Source>> {
   static constexpr part_traits traits = out_of_step(Source::traits);
 
   Source inner;

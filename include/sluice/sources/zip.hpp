@@ -7,6 +7,7 @@
 #include <cuda/std/tuple>
 #include <sluice/core/adapt.hpp>
 #include <sluice/core/config.hpp>
+#include <sluice/core/convertible.hpp>
 #include <sluice/core/lengths.hpp>
 #include <sluice/core/narrowing.hpp>
 #include <sluice/core/sink.hpp>
@@ -155,7 +156,7 @@ template <class S>
 concept has_twins = S::lengths > 1;
 
 template <source... Parts>
-struct zip_source : source_tag {
+struct zip_source : convertible<zip_source<Parts...>> {
   static constexpr part_traits traits = traits_of<Parts...>;
   static constexpr bool writable = (destination<Parts> && ...);
   static constexpr std::size_t lengths = (lengths_kept<Parts> + ...);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <thrust/device_ptr.h>
+#include <sluice/core/convertible.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -136,9 +137,9 @@ struct to_terminal : terminal_tag {
 
 template <fillable C>
 struct result_adapter<C> {
-  template <any_pipeline Pipeline>
-  static C from(const Pipeline& items) {
-    return detail::execute(items, to_terminal<whole_type<C>>{});
+  template <source Source>
+  static C from(const Source& items) {
+    return detail::execute(detail::as_pipeline(items), to_terminal<whole_type<C>>{});
   }
 };
 
