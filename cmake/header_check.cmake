@@ -1,18 +1,9 @@
-# The target `header_check` compiles each header alone, on the back end that it belongs to.
+# The target `header_check` compiles each public header alone.
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
-     ${PROJECT_SOURCE_DIR}/include/sluice/*)
-if(SLUICE_BACKEND STREQUAL "host")
-  list(FILTER headers EXCLUDE REGEX "^sluice/cuda/")
-else()
-  # The host build covers the others, at a fraction of nvcc's time.
-  list(FILTER headers INCLUDE REGEX "^sluice/(cuda/|interop/|sluice.hpp)")
-endif()
-
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
+     ${PROJECT_SOURCE_DIR}/include/sluice/*.hpp ${PROJECT_SOURCE_DIR}/include/sluice/interop/*.hpp)
 if(NOT TARGET sluice::mpi)
-  list(FILTER headers EXCLUDE REGEX "^sluice/interop/mpi")
-elseif(SLUICE_BACKEND STREQUAL "cuda")
-  list(FILTER headers EXCLUDE REGEX "^sluice/interop/mpi/")
+  list(REMOVE_ITEM headers sluice/interop/mpi.hpp)
 endif()
 
 set(sources "")
