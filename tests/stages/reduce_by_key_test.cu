@@ -90,12 +90,15 @@ TEST_F(ReduceByKey, SumsFromZeroInPlace) {
   EXPECT_FALSE(std::signbit(static_cast<float>(values[1])));
 }
 
+// Its scratch is tens of gigabytes.
+#if !defined(SLUICE_BACKEND_HOST)
 TEST_F(ReduceByKey, AddsHugeRuns) {
   constexpr index_t run = (index_t{1} << 31) + 5;
   test::expect_stored(
       zip(iota(run + 3) | transform(_1 >= run) | cast<int>(), repeat(1, run + 3)) | reduce_by_key(),
       std::vector<cuda::std::tuple<int, std::int64_t>>{{0, run}, {1, 3}});
 }
+#endif
 
 TEST_F(ReduceByKey, KeepsTheOrderOfOperands) {
   test::for_each_grouping([](const std::vector<int>& offsets) {
