@@ -11,6 +11,10 @@ if(SLUICE_BACKEND STREQUAL "host")
   target_compile_definitions(sluice::requirements
                              INTERFACE SLUICE_BACKEND_HOST THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
   target_link_libraries(sluice::requirements INTERFACE OpenMP::OpenMP_CXX)
+  # Where it sees the toolkit's headers, CCCL 3.2 leaves a call of the runtime in unoptimised code.
+  if(TARGET CUDA::cudart_static AND THRUST_VERSION VERSION_GREATER_EQUAL 3.1)
+    target_link_libraries(sluice::requirements INTERFACE CUDA::cudart_static)
+  endif()
   return()
 endif()
 
