@@ -81,6 +81,8 @@ void context_state::grow(std::size_t bytes) {
   scratch = {allocate(bytes), bytes};
 }
 
+void treat_inputs_as_long(context_state& ctx) { ctx.treats_inputs_as_long = true; }
+
 stream_t explicit_stream(stream_t stream, default_stream mode) {
   return stream != nullptr ? stream : platform::default_stream_handle(mode);
 }

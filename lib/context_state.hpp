@@ -32,6 +32,7 @@ struct context_state {
 
   any_allocator allocator;
   lowering route = lowering::automatic;
+  bool treats_inputs_as_long = false;
   std::shared_ptr<fault_log> faults;
   std::unique_ptr<device_cell> launch_state;
   int device;

@@ -25,12 +25,18 @@ device_cell::~device_cell() { platform::release(data_); }
 
 void device_cell::written_under(const std::shared_ptr<fault_log>& faults) {
   if (faults_ != faults) faults_ = faults;
+  awaited_serial_ = 0;
 }
 
-void device_cell::written_on(stream_t stream) { platform::record(last_write_.get(), stream); }
+void device_cell::written_on(stream_t stream, std::uint64_t serial) {
+  platform::record(last_write_.get(), stream);
+  awaited_serial_ = serial;
+}
 
 void device_cell::await_write() const {
-  platform::sync(last_write_.get());
+  if (awaited_serial_ == 0 || !faults_->signals().arrives_soon(awaited_serial_)) {
+    platform::sync(last_write_.get());
+  }
   if (faults_) faults_->throw_first();
 }
 

@@ -8,6 +8,8 @@
 #include <sluice/core/device_cell.hpp>
 #include <sluice/core/fault.hpp>
 
+#include "signal_box.hpp"
+
 namespace sluice::detail::inline SLUICE_LIB {
 
 class fault_log {
@@ -17,6 +19,7 @@ class fault_log {
   [[nodiscard]] int* claimed() const { return static_cast<int*>(claimed_->data()); }
   [[nodiscard]] fault_record* record() const { return static_cast<fault_record*>(record_.get()); }
   [[nodiscard]] void* mailbox() const { return mailbox_.get(); }
+  [[nodiscard]] signal_box& signals() { return signals_; }
 
   /// Throws the recorded fault, if there is one, and makes room for the next.
   void throw_first();
@@ -28,6 +31,7 @@ class fault_log {
  private:
   std::shared_ptr<void> record_;
   std::shared_ptr<void> mailbox_;
+  signal_box signals_;
   std::optional<device_cell> claimed_;
   std::mutex taking_;  // a buffer's size() may come from another thread
 };

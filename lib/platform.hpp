@@ -20,6 +20,8 @@ void forget_last_error() noexcept;
 
 int current_device();
 int multiprocessors(int device);
+/// Whether the host may touch managed memory before a kernel has ended.
+bool shares_managed_memory(int device);
 
 void* allocate(std::size_t bytes);
 /// Waits for the device first.

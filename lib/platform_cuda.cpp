@@ -37,6 +37,7 @@ class outside_capture {
 struct device_facts {
   std::once_flag found;
   int multiprocessors = 0;
+  int shares_managed_memory = 0;
   cudaMemPool_t pool = nullptr;
   cudaStream_t own_stream = nullptr;  // for small copies; it never waits for a user's work
 };
@@ -75,6 +76,9 @@ const device_facts& facts_of(int device) {
     const outside_capture relaxed;
     check(cudaDeviceGetAttribute(&facts.multiprocessors, cudaDevAttrMultiProcessorCount, device),
           "cudaDeviceGetAttribute");
+    check(cudaDeviceGetAttribute(&facts.shares_managed_memory, cudaDevAttrConcurrentManagedAccess,
+                                 device),
+          "cudaDeviceGetAttribute");
     facts.pool = create_pool(device);
     facts.own_stream = create_stream(false);
   });
@@ -110,6 +114,8 @@ int current_device() {
 }
 
 int multiprocessors(int device) { return facts_of(device).multiprocessors; }
+
+bool shares_managed_memory(int device) { return facts_of(device).shares_managed_memory != 0; }
 
 void* allocate(std::size_t bytes) {
   const outside_capture relaxed;

@@ -13,6 +13,7 @@ void forget_last_error() noexcept {}
 
 int current_device() { return 0; }
 int multiprocessors(int /*device*/) { return 1; }
+bool shares_managed_memory(int /*device*/) { return true; }
 
 void* allocate(std::size_t bytes) { return ::operator new(bytes, std::align_val_t{alignment}); }
 void release(void* block) noexcept { ::operator delete(block, std::align_val_t{alignment}); }

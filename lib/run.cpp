@@ -49,6 +49,7 @@ run_base::run_base(const placement& where, side memory, bool waits)
     check_device("on", "context", ctx_->device, device_);
     stream_ = ctx_->stream;
     prefers_cub_ = ctx_->route == lowering::cub;
+    treats_inputs_as_long_ = ctx_->treats_inputs_as_long;
     log_ = &ctx_->faults;
   } else {
     check_device("on", "stream", platform::stream_device(stream_), device_);
@@ -129,7 +130,7 @@ void run_base::finish() {
   if (ctx_ != nullptr && demand_ > arena_bytes_) ctx_->waiting_demand = demand_ + alignment;
   for (device_cell* cell : written_cells_) {
     cell->written_under(*log_);
-    if (!capturing_) cell->written_on(stream_);
+    if (!capturing_) cell->written_on(stream_, promised_serial_);
   }
   if (waits_) wait();
 }
@@ -194,6 +195,14 @@ void run_base::wait() {
   } else if (own_record_.ready != 0) {
     raise(own_record_.what, own_record_.first, own_record_.second);
   }
+}
+
+finish_signal run_base::promise_signal() {
+  // A graph would freeze the serial number.
+  if (!is_live() || waits_ || capturing_ || !platform::shares_managed_memory(device_)) return {};
+  const finish_signal signal = (*log_)->signals().next();
+  promised_serial_ = signal.serial;
+  return signal;
 }
 
 index_t run_base::read_length(const extent& length) {

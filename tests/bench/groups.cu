@@ -38,7 +38,8 @@ thrust::device_vector<int> keys_in_runs(index_t mean) {
          sl::to<thrust::device_vector<int>>();
 }
 
-void reduce_runs(bench::row& row, index_t mean) {
+template <class Stage>
+void reduce_runs(bench::row& row, index_t mean, const Stage& stage) {
   const auto keys = keys_in_runs(mean);
   const auto values = sparse_ones();
   thrust::device_vector<int> our_keys(full_size);
@@ -49,7 +50,7 @@ void reduce_runs(bench::row& row, index_t mean) {
   bench::check(cudaDeviceSynchronize());
 
   const bench::work ours = [&] {
-    sl::zip(keys, values) | sl::reduce_by_key() | sl::on(row.ctx) |
+    sl::zip(keys, values) | stage | sl::on(row.ctx) |
         sl::into(sl::zip(our_keys, our_totals), raw(counts));
   };
   const bench::work theirs = bench::prepared([&](void* temporary, std::size_t& bytes) {
@@ -168,7 +169,9 @@ void sum_columns(bench::row& row, int cols) {
 bool add_group_rows() {
   for (const index_t mean : {4, 16, 256, 1 << 20}) {
     bench::add("reduce_by_key, runs of " + std::to_string(mean),
-               [=](bench::row& row) { reduce_runs(row, mean); });
+               [=](bench::row& row) { reduce_runs(row, mean, sl::reduce_by_key()); });
+    bench::add("reduce_by_key with an op, runs of " + std::to_string(mean),
+               [=](bench::row& row) { reduce_runs(row, mean, sl::reduce_by_key(_1 + _2)); });
   }
   bench::add("scan_by_key, runs of 256", [](bench::row& row) { scan_runs(row, 256); });
   for (const index_t mean : {8, 128, 1 << 13, 1 << 23}) {

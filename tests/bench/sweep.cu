@@ -42,7 +42,7 @@ void add_point(const std::string& name, const sweep_point& at) {
 /// 1 GiB of them.
 template <class T>
 void add_item_size() {
-  for (const int percent : {1, 50, 99}) {
+  for (const int percent : {1, 10, 25, 50, 99}) {
     add_point<T>(std::to_string(sizeof(T)) + "-byte items, " + std::to_string(percent) + "% kept",
                  {.n = 4 * full_size / index_t{sizeof(T)}, .percent = percent});
   }
@@ -52,6 +52,8 @@ const bool sweep_rows = [] {
   for (int power = 10; power <= 30; power += 2) {
     add_point<float>("length 2^" + std::to_string(power), {.n = index_t{1} << power});
   }
+  add_point<float>("just past the short kernel", {.n = (index_t{1} << 18) + 1});
+  add_point<std::uint8_t>("2^18 bytes", {.n = index_t{1} << 18});
   // Just short of it, where CUB's select is still right.
   add_point<float>("length 2^31", {.n = (index_t{1} << 31) - 100001});
   for (const int percent : {0, 1, 5, 10, 15, 25, 50, 75, 90, 100}) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 #include "core/fixtures.hpp"
 #include "support/data.hpp"
@@ -75,12 +76,63 @@ TEST_F(Stream, GatedDefaultStreamHoldsNothingUp) {
   });
 }
 
+// A thread's short filters all signal their end through one word.
+TEST_F(Stream, GatedFilterIsNotMistakenForALaterOne) {
+  const test::owned_stream slow;
+  const test::owned_stream quick;
+  const auto values = test::device_ints({1, 0, 1, 1});
+  const auto items = test::device_ints({0, 0, 0, 0});
+  buffer<int> late(4);
+  buffer<int> early(4);
+  const auto filter = [](const auto& from, cudaStream_t stream, buffer<int>& to) {
+    from | on(stream) | nonzero() | into(to);
+  };
+  filter(items, slow.get(), late);
+  EXPECT_EQ(late.size(), 0);
+  auto arriving = test::device_ints({0, 0, 0, 0});
+  test::produce_slowly(slow.get(), arriving.data().get(), values.data().get(), 4);
+  filter(arriving, slow.get(), late);
+  filter(values, quick.get(), early);
+  EXPECT_EQ(early.size(), 3);
+  EXPECT_EQ(late.size(), 3);
+}
+
+/// Takes some 10 microseconds to convert 1, so that its block is the last to write.
+struct slow_to_store {
+  int number;
+
+  __device__ explicit slow_to_store(int given) : number(given) {
+    for (const auto start = clock64(); given == 1 && clock64() - start < 20'000;) {
+    }
+  }
+};
+
+TEST_F(Stream, SizeWaitsForEveryBlocksItems) {
+  const index_t n = 50'000;
+  std::vector<int> values(n, 2);
+  values.front() = 1;
+  const auto items = test::device_ints(values);
+  slow_to_store* pinned = nullptr;
+  test::check_cuda(cudaMallocHost(&pinned, n * sizeof(slow_to_store)));
+  const std::unique_ptr<slow_to_store, cudaError_t (*)(void*)> owner(pinned, cudaFreeHost);
+  buffer<int> out(n);
+  scalar<int> length;
+  context ctx;
+  for (int round = 0; round < (test::light() ? 2 : 200); ++round) {
+    pinned->number = 0;
+    zip(items, items) | on(ctx) | where(_1 < 2) |
+        into(zip(out, counted(device_span(pinned, n), length)));
+    ASSERT_EQ(out.size(), 1);
+    ASSERT_EQ(pinned->number, 1);
+  }
+}
+
 // Blocks that wait for each other must not count on all being resident.
 TEST_F(Stream, GatedMultiprocessorsLeaveTwoThatFinishTheWork) {
   int multiprocessors = 0;
   test::check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
   const test::owned_stream crowd;
-  for (const index_t n : {300'000, 10'000'000}) {
+  for (const index_t n : {250'000, 300'000, 10'000'000}) {
     const auto values = test::random_items<int>(n, 0, 1);
     const index_t ones = std::ranges::count(values, 1);
     const auto items = test::device_ints(values);

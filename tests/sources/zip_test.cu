@@ -24,6 +24,43 @@ TEST_F(Zip, PairsItemsByPosition) {
   }
 }
 
+TEST_F(Zip, MapsAndSumsColumnsOfAnySizeAndAlignment) {
+  for (const index_t n : test::edge_lengths(1 << 13)) {
+    const auto small = test::random_items<std::int8_t>(n + 3, 0, 9);
+    const auto large = test::random_items<index_t>(n + 1, 0, 9, 2);
+    std::vector<index_t> products;
+    index_t total = 0;
+    for (index_t i = 0; i < n; ++i) {
+      products.push_back(small[i + 3] * large[i + 1]);
+      if (small[i + 3] > 6) total += products.back();
+    }
+    const auto a = test::buffer_of(small);
+    const auto b = test::buffer_of(large);
+    const auto pairs = zip(device_span(a.data() + 3, n), device_span(b.data() + 1, n));
+    test::expect_stored(pairs | transform(_1 * _2), products);
+    test::expect_value(pairs | where(_1 > 6) | transform(_1 * _2), sum(), total);
+  }
+}
+
+/// Keeps the pairs that start with 1, and counts its calls at the place that they name.
+struct count_pair_calls {
+  int* calls;
+
+  SLUICE_FN bool operator()(int flag, int place) const { return ++calls[place], flag == 1; }
+};
+
+TEST_F(Zip, ReducesWithOneCallOfThePredicateAnItem) {
+  const auto flags = test::buffer_of<int>({1, 0, 1});
+  const auto places = test::buffer_of<int>({2, 0, 1});
+  test::for_each_waiting_route([&](const test::route& way) {
+    auto calls = test::buffer_of<int>({0, 0, 0});
+    EXPECT_EQ(zip(flags, places) | test::on(way) | where(count_pair_calls{calls.data()}) |
+                  transform(_2) | sum(),
+              3);
+    EXPECT_EQ(test::download(calls.data(), 3), (std::vector<int>{1, 1, 1}));
+  });
+}
+
 TEST_F(Zip, OfUnequalDeviceLengthsIsAsLongAsTheShortest) {
   const auto a = test::buffer_of<int>({1, 2, 3});
   const auto b = test::buffer_of<float>({4, 5, 6}, 7);

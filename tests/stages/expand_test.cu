@@ -18,15 +18,27 @@ test::tagged_items<index_t> children_by_loop(const test::tagged_items<int>& pare
   return children;
 }
 
-/// Even, small, mostly zero, and skewed.
+/// Counts up to `most`, and zeros in place of the negative draws from `least` on.
+std::vector<int> counts_with_zeros(int n, int least, int most) {
+  auto counts = test::random_items<int>(n, least, most);
+  for (int& count : counts) count = std::max(count, 0);
+  return counts;
+}
+
+/// Even, small, uneven, mostly zero, and skewed.
 std::vector<std::vector<int>> count_shapes() {
   const int n = test::light() ? 300 : 3000;
-  auto sparse = test::random_items<int>(10 * n, -300, 9);
-  for (int& count : sparse) count = std::max(count, 0);
   auto skewed = test::random_items<int>(n, 0, 2);
   skewed[n / 2] = 20 * n;
-  return {{0},    {0, 0, 5}, {5, 0, 0}, std::vector<int>(n, 1), std::vector<int>(n, 16),
-          sparse, skewed};
+  return {{0},
+          {0, 0, 5},
+          {5, 0, 0},
+          std::vector<int>(n, 1),
+          std::vector<int>(n, 16),
+          counts_with_zeros(n, 0, 8),
+          counts_with_zeros(n, -100, 100),
+          counts_with_zeros(10 * n, -300, 9),
+          skewed};
 }
 
 TEST_F(Expand, GivesChildrenTheOriginOfTheirParent) {
@@ -46,6 +58,23 @@ TEST_F(Expand, TakesCountsOfAnyShape) {
                        children_by_loop(test::tag_from(counts, 0)));
   }
 }
+
+#if !defined(SLUICE_BACKEND_HOST)
+
+// Only then does a warp take many words in a row, and carry its search from one to the next.
+TEST_F(Expand, HeavyNumbersOfChildren) {
+  auto gaps = counts_with_zeros(4'000'000, 1, 200);
+  for (index_t i = 0; i < std::ssize(gaps); ++i) gaps[i] *= i % (30 + (i / 500'000)) == 0 ? 1 : 0;
+  for (const auto& counts :
+       {gaps, std::vector<int>(3'000'000, 1), counts_with_zeros(3'000'000, -2, 9),
+        counts_with_zeros(500'000, -100, 100)}) {
+    const auto items = test::buffer_of(counts);
+    test::expect_stored(items | expand_counts() | with_indices(),
+                        children_by_loop(test::tag_from(counts, 0)));
+  }
+}
+
+#endif
 
 TEST(ExpandOnHost, CanBeReadInAnyOrder) {
   for (const auto& counts : count_shapes()) {

@@ -18,8 +18,12 @@ const std::vector<route>& routes() {
 #if !defined(SLUICE_BACKEND_HOST)
     static sluice::context cub;
     cub.set_lowering(sluice::lowering::cub);
+    static sluice::context as_long;
+    sluice::detail::treat_inputs_as_long(*sluice::detail::access::state(as_long));
+    list.push_back({"kernels for long inputs", &as_long, as_long.stream(), false});
     list.push_back({"lowering::cub", &cub, cub.stream(), false});
     list.push_back({"graph", &automatic, automatic.stream(), true});
+    list.push_back({"graph of kernels for long inputs", &as_long, as_long.stream(), true});
     list.push_back({"graph of lowering::cub", &cub, cub.stream(), true});
 #endif
     return list;

@@ -28,6 +28,13 @@
 #define SLUICE_DETAIL_MAY_CALL_HOST
 #endif
 
+// Stands before a loop that is seldom run, and would bloat every kernel if it were unrolled.
+#if defined(__CUDA_ARCH__)
+#define SLUICE_DETAIL_KEEP_ROLLED _Pragma("unroll 1")
+#else
+#define SLUICE_DETAIL_KEEP_ROLLED
+#endif
+
 #if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
 #define SLUICE_DETAIL_STREAM_MODE per_thread
 #else

@@ -56,6 +56,9 @@ any_allocator erase_allocator(A allocator) {
           }};
 }
 
+/// For tests: short inputs take the kernels of long ones.
+void treat_inputs_as_long(context_state& ctx);
+
 /// Replaces the null stream by the one that it means in the caller's translation unit.
 stream_t explicit_stream(stream_t stream, default_stream mode);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <sluice/core/config.hpp>
 
@@ -26,8 +27,9 @@ class device_cell {
   /// Remembers where the writer's faults go.
   void written_under(const std::shared_ptr<fault_log>& faults);
 
-  /// Remembers that the write is the last thing in `stream`.
-  void written_on(stream_t stream);
+  /// Remembers that the write is the last thing in `stream`, and the serial number of its
+  /// finish signal, or 0 if it sends none.
+  void written_on(stream_t stream, std::uint64_t serial);
 
   /// Callables may now write the value unannounced, so reading must follow the default stream.
   void expose() { exposed_ = true; }
@@ -53,6 +55,7 @@ class device_cell {
   std::unique_ptr<CUevent_st, void (*)(CUevent_st*)> last_write_;
   void* data_;
   std::shared_ptr<fault_log> faults_;
+  std::uint64_t awaited_serial_ = 0;  // in faults_
   bool exposed_ = false;
 };
 

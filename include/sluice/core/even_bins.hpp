@@ -28,6 +28,7 @@ inline constexpr int estimate_bits = 30;
 inline constexpr index_t most_bins = index_t{1} << estimate_bits;
 
 /// An estimate has at most six roundings in float, each of up to 2^(30 - 24).
+/// It is lowered by this much, so that it is never too high.
 inline constexpr std::int32_t estimate_error = 512;
 
 inline int fraction_bits(std::int32_t bins) {
@@ -48,7 +49,7 @@ struct integer_bins {
   T last = 0;
   float scale = 0;
   float start = 0;
-  std::int32_t error = estimate_error;
+  std::int32_t doubt = 2 * estimate_error;  // how far an estimate may fall short
 
   integer_bins(std::int32_t count, wide_int low, wide_int high)
       : lo(low), span(high - low), bins(count) {
@@ -61,12 +62,13 @@ struct integer_bins {
     // Items fall on multiples of `gap` steps. Half of that keeps each in its bin, and off its edge.
     const double gap = std::gcd(bins, static_cast<std::int32_t>(span % bins));
     scale = static_cast<float>(bins * step);
-    start = static_cast<float>(((static_cast<double>(least - lo) * bins) + (gap / 2)) * step);
+    start = static_cast<float>((((static_cast<double>(least - lo) * bins) + (gap / 2)) * step) -
+                               estimate_error);
   }
 
-  [[nodiscard]] SLUICE_FN std::int32_t estimate(T x) const {
+  [[nodiscard]] SLUICE_FN float estimate(T x) const {
     const distance past = static_cast<distance>(x) - static_cast<distance>(first);
-    return static_cast<std::int32_t>((static_cast<float>(past) * scale) + start);
+    return (static_cast<float>(past) * scale) + start;
   }
 
   /// The least item of bin `i`, or of a later one.
@@ -90,7 +92,7 @@ struct floating_bins {
   T last;
   T scale = 0;
   T start = 0;
-  std::int32_t error = most_bins;
+  std::int32_t doubt = most_bins;
 
   floating_bins(std::int32_t count, double low, double high)
       : lo(low),
@@ -104,13 +106,13 @@ struct floating_bins {
     // In a span that is too narrow for an estimate, every item searches all the edges.
     if (first > last || half_span < whole / (limits::max() / most_bins)) return;
     scale = static_cast<T>(whole / half_span);
-    start = static_cast<T>(((double{first} / 2) - (lo / 2)) / half_span * whole);
-    error = estimate_error;
+    start = static_cast<T>((((double{first} / 2) - (lo / 2)) / half_span * whole) - estimate_error);
+    doubt = 2 * estimate_error;
   }
 
   /// By halves, because `x - first` can overflow.
-  [[nodiscard]] SLUICE_FN std::int32_t estimate(T x) const {
-    return static_cast<std::int32_t>((((x * T{0.5}) - (first * T{0.5})) * scale) + start);
+  [[nodiscard]] SLUICE_FN T estimate(T x) const {
+    return (((x * T{0.5}) - (first * T{0.5})) * scale) + start;
   }
 
   /// The least item of bin `i`, or of a later one.
@@ -170,14 +172,17 @@ struct bin_step : step {
     const bool counts = x >= rule.first && x <= rule.last;
     // An item that does not count starts bin -1, so that the common path has a single branch.
     const std::int32_t width = std::int32_t{1} << shift;
-    const std::int32_t near = counts ? rule.estimate(x) : 0;
-    const std::int32_t lowest = near - rule.error < 0 ? 0 : near - rule.error;
-    const std::int32_t low = counts ? lowest : -width;
-    const std::int32_t least = low >> shift;
-    if ((low & (width - 1)) < width - rule.error - rule.error) return least;
-    if (!counts) return -1;
-    const std::int32_t most = (near + rule.error) >> shift;
-    return search(x, least, most < rule.bins ? most : rule.bins - 1);
+    const auto near = rule.estimate(x);
+    using number = std::remove_const_t<decltype(near)>;
+    const auto low = static_cast<std::int32_t>(counts ? (near > 0 ? near : number{0})
+                                                      : static_cast<number>(-width));
+    std::int32_t bin = low >> shift;
+    if ((low & (width - 1)) >= width - rule.doubt) {
+      const std::int32_t last = bin < 0 ? bin : rule.bins - 1;
+      const std::int32_t most = (low + rule.doubt) >> shift;
+      bin = search(x, bin, most < last ? most : last);
+    }
+    return bin;
   }
 
  private:

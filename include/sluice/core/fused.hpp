@@ -41,6 +41,10 @@ inline constexpr bool is_pointer_reader = false;
 template <class T>
 inline constexpr bool is_pointer_reader<pointer_reader<T>> = true;
 
+/// Gives tuples of the items of plain arrays. `columns()` is a tuple of pointers to those.
+template <class R>
+concept reads_columns = requires(const R& read) { read.columns(); };
+
 struct position_reader {
   SLUICE_FN item<index_t> operator()(index_t position) const {
     return {position, position, position};

@@ -9,16 +9,16 @@
 namespace sluice::detail::inline SLUICE_ABI {
 
 /// Parent `p` has the positions [ends[p - 1], ends[p]). A zero stands before the sums, and
-/// `window` entries that exceed every position after them, so that a short search checks no bounds.
+/// `tail` entries that exceed every position after them, so that a short search checks no bounds.
 struct parent_ends {
-  static constexpr index_t window = 4;
+  static constexpr index_t tail = 32;
   static constexpr index_t lead = 32;  // only the last is used; the rest keep the sums aligned
 
   index_t* ends;
   extent parents;
 
   static parent_ends in_scratch(run_base& run, const extent& parents) {
-    auto* room = run.scratch<index_t>(checked_sum("scratch", parents.bound, lead + window));
+    auto* room = run.scratch<index_t>(checked_sum("scratch", parents.bound, lead + tail));
     return {run.planning() ? room : room + lead, parents};
   }
 
@@ -26,7 +26,7 @@ struct parent_ends {
   [[nodiscard]] SLUICE_FN index_t seal() const {
     const index_t count = parents.get();
     ends[-1] = 0;
-    for (index_t i = 0; i < window; ++i) ends[count + i] = unbounded;
+    for (index_t i = 0; i < tail; ++i) ends[count + i] = unbounded;
     return ends[count - 1];
   }
 };
@@ -41,10 +41,10 @@ class parent_search {
   SLUICE_FN void seek(index_t position) {
     if (position < end_ && position >= begin_) return;
     const index_t* near = ends_ + parent_;
-    if (position >= end_ && position < near[parent_ends::window]) {
+    if (position >= end_ && position < near[near_parents]) {
       // These loads do not depend on one another, as those of a bisection would.
       int ahead = 1;
-      for (int i = 1; i < parent_ends::window; ++i) ahead += near[i] <= position ? 1 : 0;
+      for (int i = 1; i < near_parents; ++i) ahead += near[i] <= position ? 1 : 0;
       parent_ += ahead;
     } else {
       parent_ = search_far(ends_, parents_, parent_, position);
@@ -55,8 +55,8 @@ class parent_search {
 
   [[nodiscard]] SLUICE_FN index_t parent() const { return parent_; }
   [[nodiscard]] SLUICE_FN index_t begin() const { return begin_; }
+  [[nodiscard]] SLUICE_FN parent_ends sums() const { return {ends_, parents_}; }
 
- private:
   /// Gallops from the parent `from` until ends[low] <= position < ends[high], and then bisects. Not
   /// inlined, because kernels unroll many reads.
   [[gnu::noinline]] SLUICE_FN static index_t search_far(const index_t* ends, extent parents,
@@ -64,7 +64,7 @@ class parent_search {
     const index_t last = parents.get() - 1;
     index_t low = -1;
     index_t high = last;
-    index_t reach = 2 * parent_ends::window;
+    index_t reach = 2 * near_parents;
     if (from >= 0 && ends[from] <= position) {
       for (low = from; reach < last - low && ends[low + reach] <= position; reach *= 2) {
         low += reach;
@@ -85,7 +85,10 @@ class parent_search {
     return high;
   }
 
-  const index_t* ends_;
+ private:
+  static constexpr index_t near_parents = 4;
+
+  index_t* ends_;
   extent parents_;
   index_t parent_ = -1;  // none yet
   index_t begin_ = 0;

@@ -35,6 +35,13 @@ inline constexpr std::size_t launch_state_bytes = 66 * std::size_t{1024};
 inline constexpr std::size_t mailbox_bytes = 256;
 inline constexpr std::size_t mailbox_alignment = 64;
 
+/// A word of host memory, and the number that a run's last kernel writes there when its work is
+/// done. The host learns that a little sooner than it would from an event.
+struct finish_signal {
+  std::uint64_t* word = nullptr;
+  std::uint64_t serial = 0;
+};
+
 /// A pipeline is lowered twice by the same code. The first pass only plans: it checks all that the
 /// host can see, and adds up the scratch. Primitives launch nothing in it, and scratch pointers
 /// must not be followed. The second pass is live, or a rehearsal that only loads the kernels.
@@ -55,12 +62,14 @@ class run_base {
   void finish();
 
   [[nodiscard]] bool planning() const { return pass_ == pass::plan; }
+  [[nodiscard]] bool rehearsing() const { return pass_ == pass::rehearsal; }
   [[nodiscard]] bool is_live() const { return pass_ == pass::live; }
 
   // The machine.
 
   [[nodiscard]] stream_t stream() const { return stream_; }
   [[nodiscard]] bool prefers_cub() const { return prefers_cub_; }
+  [[nodiscard]] bool treats_inputs_as_long() const { return treats_inputs_as_long_; }
   [[nodiscard]] int multiprocessors() const;
 
   /// Throws a `cuda_error` unless the `cudaError_t` is success.
@@ -97,6 +106,9 @@ class run_base {
 
   /// Waits for the stream and throws the first fault. Only a live pass waits.
   void wait();
+
+  /// For the run's last launch, which must send the signal unless its word is null.
+  [[nodiscard]] finish_signal promise_signal();
 
   /// Waits for a stored length and reads it. Gives 0 for one unless the pass is live.
   [[nodiscard]] index_t read_length(const extent& length);
@@ -168,6 +180,7 @@ class run_base {
   bool on_host_;
   bool waits_;
   bool prefers_cub_ = false;
+  bool treats_inputs_as_long_ = false;
   bool capturing_ = false;
   bool in_place_ = false;
   bool noting_ = false;
@@ -178,6 +191,7 @@ class run_base {
   int* claimed_ = nullptr;
   fault_record* record_ = nullptr;
   void* mailbox_ = nullptr;
+  std::uint64_t promised_serial_ = 0;
 
   // A host pipeline keeps its faults and its result to itself.
   int own_claimed_ = 0;

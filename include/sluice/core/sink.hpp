@@ -60,6 +60,7 @@ struct sink_limits {
     if (total > capacity && too_many.record != nullptr) too_many.report(total, capacity);
     if (length) length.store(lesser(total, capacity));
     if (mirror != nullptr) *mirror = lesser(total, capacity);
+    SLUICE_DETAIL_KEEP_ROLLED
     for (int i = 0; i < twin_count; ++i) {
       twins[i].length.store(lesser(total, capacity));
       if (twins[i].mirror != nullptr) *twins[i].mirror = lesser(total, capacity);

@@ -7,6 +7,7 @@
 #include <sluice/cuda/launch.cuh>
 #include <sluice/cuda/launch_state.cuh>
 #include <sluice/cuda/look_back.cuh>
+#include <sluice/cuda/walk.cuh>
 #include <sluice/cuda/warp.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
@@ -27,28 +28,39 @@ consteval int resident_blocks_for() {
   return is_plain ? Tuning::plain_blocks : Tuning::fused_blocks;
 }
 
+/// A warp's share of a tile.
+struct warp_span {
+  index_t first;
+  int positions;
+  int side;  // 0 and 1 by turns
+};
+
 /// What each warp does with its span of up to `most_words` words. All lanes call together:
-/// - `count(memory, first, positions)` reads the span, and gives its count in every lane;
-/// - `write(memory, first, positions, count, before)` follows, with the sum of earlier counts.
+/// - `count(memory, span)` reads the span, and gives its `count_type` in every lane;
+/// - `write(memory, span, count, before)` follows, with the sum of earlier counts.
 /// One thread calls `finish(total)`. Spans start `lead()` positions early.
 template <class W>
 concept span_worker = requires(const W& worker) {
   typename W::warp_memory;
+  requires tile_count<typename W::count_type>;
   W::most_words;
   W::resident_blocks;
   worker.lead();
 };
 
-/// A worker that can count its next span before it writes the last, by which time the look-back
-/// has nothing to wait for. `set_aside(memory, count)` follows each count that `fits_aside(count)`.
+/// A worker whose memory has two sides. If `leaves_room(count)`, it counts its next span before it
+/// writes this one, by which time the look-back has little to wait for.
 template <class W>
-concept sets_aside = requires { W::fits_aside(index_t{}); };
+concept two_sided = requires { W::leaves_room(typename W::count_type{}); };
 
 template <span_worker Worker>
 struct chain_memory {
+  using count_type = typename Worker::count_type;
+
   typename Worker::warp_memory of_warp[block_warps];
-  index_t counts[2][block_warps];  // of the tile that is being counted, and of the held one
-  index_t starts[block_warps];     // the sums before the held tile's warps
+  count_type counts[2][block_warps];  // of the tile that is being counted, and of the held one
+  count_type starts[block_warps];     // of the held tile's warps, within it
+  index_t before;                     // the held tile
   index_t ticket;
 
   // Here and not in registers, of which the loads need all that they can get.
@@ -77,7 +89,7 @@ class chained_block {
     if (blockIdx.x >= tiles()) return;
     // The last tile moves this on, but only when every tile has published, and so has read it.
     const counter earlier_tiles = is_chained() ? load_relaxed(&state_->earlier_tiles) : 0;
-    if (has_tickets()) post_ticket(atomicAdd(&state_->tickets, 1));
+    if (has_tickets()) draw_ticket();
     shared_.earlier_tiles = earlier_tiles;
   }
 
@@ -92,11 +104,10 @@ class chained_block {
       if (threadIdx.x == 0) shared_.tiles_of[side] = tile;
       const bool has_room = __syncthreads_and(!counts || count(tile, side)) != 0;
       const bool draws = has_tickets() && !is_done && has_room;
-      if (warp_id() == 0) exchange(counts, holds, draws, side);
+      exchange(counts, holds, draws, side);
       const index_t held = holds ? shared_.tiles_of[side ^ 1] : none;
       __syncthreads();
       if (holds) write(held, side ^ 1);
-      if (counts) set_aside(side);
       holds = counts;
       tile = draws ? shared_.ticket : (has_tickets() && counts ? none : tiles());
     }
@@ -107,103 +118,93 @@ class chained_block {
   }
 
  private:
+  using count_type = typename Worker::count_type;
+
   static constexpr index_t none = -1;
+
+  // The whole block waits for an exchange, so three warps share it.
+  static constexpr int placing_warp = 0;
+  static constexpr int publishing_warp = 1;
+  static constexpr int drawing_warp = 2;
 
   [[nodiscard]] __device__ index_t tiles() const { return shared_.tiles; }
   [[nodiscard]] __device__ int tile_size() const { return shared_.span * block_warps; }
   [[nodiscard]] __device__ bool is_chained() const { return !unordered_ && tiles() > 1; }
+  [[nodiscard]] __device__ tile_chain<Tuning> chain() const {
+    return {state_, shared_.earlier_tiles};
+  }
 
   // Tickets go out in order, so a tile waits only for blocks that are running. Where each block has
   // one tile, it is enough that blocks start in order, which CUB relies on too.
   [[nodiscard]] __device__ bool has_tickets() const { return tiles() > gridDim.x; }
 
-  __device__ void post_ticket(counter ticket) const {
-    shared_.ticket = static_cast<index_t>(ticket);
+  __device__ void draw_ticket() const {
+    const auto ticket = static_cast<index_t>(atomicAdd(&state_->tickets, 1));
+    shared_.ticket = ticket;
     // Every block ends on one ticket past the tiles.
-    if (static_cast<index_t>(ticket) == tiles() + gridDim.x - 1) state_->tickets = 0;
+    if (ticket == tiles() + gridDim.x - 1) state_->tickets = 0;
   }
 
-  [[nodiscard]] __device__ index_t span_start(index_t tile) const {
-    return (tile * tile_size()) + (warp_id() * shared_.span) - worker_.lead();
-  }
-
-  [[nodiscard]] __device__ int span_size(index_t tile) const {
-    return static_cast<int>(greater_of(0, lesser(shared_.span, shared_.n - span_start(tile))));
+  [[nodiscard]] __device__ warp_span span_of(index_t tile, int side) const {
+    const index_t first = (tile * tile_size()) + (warp_id() * shared_.span) - worker_.lead();
+    return {first, static_cast<int>(greater_of(0, lesser(shared_.span, shared_.n - first))), side};
   }
 
   /// Says whether this warp can count another span before it writes this one.
   __device__ __forceinline__ bool count(index_t tile, int side) const {
-    const index_t own =
-        worker_.count(shared_.of_warp[warp_id()], span_start(tile), span_size(tile));
+    const count_type own = worker_.count(gpu::own_part(shared_.of_warp), span_of(tile, side));
     if (lane_id() == 0) shared_.counts[side][warp_id()] = own;
-    if constexpr (sets_aside<Worker>) {
-      return Worker::fits_aside(own);
+    if constexpr (two_sided<Worker>) {
+      return Worker::leaves_room(own);
     } else {
       return false;
     }
   }
 
-  __device__ __forceinline__ void set_aside([[maybe_unused]] int side) const {
-    if constexpr (sets_aside<Worker>) {
-      const index_t own = shared_.counts[side][warp_id()];
-      if (Worker::fits_aside(own)) worker_.set_aside(shared_.of_warp[warp_id()], own);
-      __syncwarp();  // before the next count overwrites the original
-    }
-  }
-
   __device__ __forceinline__ void write(index_t tile, int side) const {
-    worker_.write(shared_.of_warp[warp_id()], span_start(tile), span_size(tile),
-                  shared_.counts[side][warp_id()], shared_.starts[warp_id()]);
+    worker_.write(gpu::own_part(shared_.of_warp), span_of(tile, side),
+                  shared_.counts[side][warp_id()],
+                  gpu::add_count(shared_.before, shared_.starts[warp_id()]));
     __syncwarp();  // before its memory is used again
   }
 
   /// The counts of the first `warps` warps.
-  [[nodiscard]] __device__ index_t sum_of_warps(int side, int warps) const {
-    index_t sum = 0;
-#pragma unroll
-    for (int warp = 0; warp < block_warps; ++warp) {
-      if (warp < warps) sum = add_counts{}(sum, shared_.counts[side][warp]);
-    }
-    return sum;
+  [[nodiscard]] __device__ count_type sum_of_warps(int side, int warps) const {
+    return gpu::warp_sum(lane_id() < warps ? shared_.counts[side][lane_id()] : 0);
   }
 
-  /// All that a turn says to other blocks and hears from them, by warp 0. The held tile is placed
-  /// before the new one is published, since the new one's gate may be waiting for just that.
+  /// All that a turn says to other blocks and hears from them.
   __device__ __forceinline__ void exchange(bool counts, bool holds, bool draws, int side) const {
-    const counter earlier_tiles = shared_.earlier_tiles;
-    const tile_chain<Tuning> chain(state_, earlier_tiles);
-    const index_t counted = shared_.tiles_of[side];
-    const bool publishes = counts && is_chained();
-    const counter gate = publishes ? chain.peek_gate(counted) : 0;
-    // A turn that counted nothing may have to wait, and a ticket would make later tiles wait too.
-    const bool draws_early = draws && counts;
-    counter ticket = draws_early && lane_id() == 0 ? atomicAdd(&state_->tickets, 1) : 0;
-
-    if (holds) {
-      const index_t held = shared_.tiles_of[side ^ 1];
-      const index_t total = sum_of_warps(side ^ 1, block_warps);
-      const index_t before = is_chained() ? chain.resolve(held, total) : reserve(total);
-      if (lane_id() < block_warps) {
-        shared_.starts[lane_id()] = add_counts{}(before, sum_of_warps(side ^ 1, lane_id()));
-      }
-      if (held == tiles() - 1 && lane_id() == 0 && (is_chained() || tiles() == 1)) {
-        if (is_chained()) store_relaxed(&state_->earlier_tiles, earlier_tiles + tiles());
-        worker_.finish(add_counts{}(before, total));
-      }
+    if (warp_id() == publishing_warp && counts && is_chained()) {
+      chain().publish_count(shared_.tiles_of[side], sum_of_warps(side, block_warps));
     }
-    if (publishes) chain.publish_count(counted, sum_of_warps(side, block_warps), gate);
-    if (draws && lane_id() == 0) {
-      if (!draws_early) ticket = atomicAdd(&state_->tickets, 1);
-      post_ticket(ticket);
+    if (warp_id() == placing_warp && holds) place(side ^ 1);
+    // A turn that counted nothing may have to wait, and a ticket would make later tiles wait too.
+    const int drawer = counts || !is_chained() ? drawing_warp : placing_warp;
+    if (draws && threadIdx.x == drawer * warp_threads) draw_ticket();
+    if (holds) {
+      const count_type start = warp_id() == 0 ? 0 : sum_of_warps(side ^ 1, warp_id());
+      if (lane_id() == 0) shared_.starts[warp_id()] = start;
     }
   }
 
-  [[nodiscard]] __device__ index_t reserve(index_t count) const {
-    counter before = 0;
-    if (tiles() > 1 && count != 0 && lane_id() == 0) {
-      before = atomicAdd(&state_->reserved, static_cast<counter>(count));
+  /// Learns the count before the tile on `side`.
+  __device__ __forceinline__ void place(int side) const {
+    const index_t tile = shared_.tiles_of[side];
+    const count_type total = sum_of_warps(side, block_warps);
+    const index_t before = is_chained() ? chain().resolve(tile, total) : reserve(total);
+    if (lane_id() != 0) return;
+    shared_.before = before;
+    if (tile == tiles() - 1 && (is_chained() || tiles() == 1)) {
+      if (is_chained()) chain().close(tiles());
+      worker_.finish(gpu::add_count(before, total));
     }
-    return static_cast<index_t>(__shfl_sync(all_lanes, before, 0));
+  }
+
+  /// In lane 0.
+  [[nodiscard]] __device__ index_t reserve(index_t count) const {
+    if (tiles() == 1 || count == 0 || lane_id() != 0) return 0;
+    return static_cast<index_t>(atomicAdd(&state_->reserved, static_cast<counter>(count)));
   }
 
   const Worker& worker_;

@@ -17,7 +17,7 @@ __device__ __forceinline__ void write_run(const sink<Writer>& to, index_t start,
   const auto fitting =
       static_cast<unsigned>(greater_of(0, lesser(count, to.limits.capacity - start)));
   // Starting early aligns the stores. A negative rank is a huge unsigned one, and is skipped.
-  const int early = count > 2 * warp_threads ? static_cast<int>(start % warp_threads) : 0;
+  const int early = count > 2 * warp_threads ? static_cast<int>(start & (warp_threads - 1)) : 0;
 #pragma unroll 1
   for (int rank = lane_id() - early; rank < static_cast<int>(fitting);
        rank += Batch * warp_threads) {
@@ -49,27 +49,37 @@ struct emit_memory {
   }
 };
 
+/// Clears it, and gives its number. The lowest would take one more instruction to find.
+__device__ __forceinline__ int take_highest_bit(unsigned& bits) {
+  const int bit = warp_threads - 1 - __clz(static_cast<int>(bits));
+  bits ^= 1U << bit;
+  return bit;
+}
+
 /// Each lane gives `words` consecutive words of marks, with at most a round's worth of survivors in
 /// all. Stores those from position `start` on, and gives their number.
-template <class Tuning, class Items, writer Writer>
+template <class Tuning, int MostWords, class Items, writer Writer>
 __device__ __forceinline__ int emit_marked(const Items& items, const sink<Writer>& to,
                                            emit_memory& memory, index_t first,
                                            const unsigned* own_marks, int words, index_t start) {
   int own = 0;
-#pragma unroll 1
-  for (int word = 0; word < words; ++word) own += __popc(own_marks[word]);
+  unsigned marked_words = 0;
+#pragma unroll
+  for (int word = 0; word < MostWords; ++word) {
+    if (word == 1 && words == 1) break;
+    const unsigned marks = word < words ? own_marks[word] : 0;
+    own += __popc(marks);
+    if (marks != 0) marked_words |= 1U << word;
+  }
   if (!__any_sync(all_lanes, own != 0)) return 0;
   int rank = 0;
   int count = 0;
   cub::WarpScan<int>(memory.scan).InclusiveSum(own, rank, count);
-  // From the highest bit down, which takes one instruction to find.
-#pragma unroll 1
-  for (int word = words - 1; word >= 0; --word) {
+  while (marked_words != 0) {
+    const int word = take_highest_bit(marked_words);
     const int offset = ((lane_id() * words) + word) * warp_threads;
     for (unsigned marks = own_marks[word]; marks != 0;) {
-      const int bit = warp_threads - 1 - __clz(static_cast<int>(marks));
-      marks ^= 1U << bit;
-      memory[--rank] = static_cast<std::uint16_t>(offset + bit);
+      memory[--rank] = static_cast<std::uint16_t>(offset + take_highest_bit(marks));
     }
   }
   __syncwarp();

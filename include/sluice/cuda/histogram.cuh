@@ -10,6 +10,7 @@
 #include <sluice/cuda/launch_state.cuh>
 #include <sluice/cuda/ranking_tuning.cuh>
 #include <sluice/cuda/visit.cuh>
+#include <sluice/cuda/walk.cuh>
 #include <sluice/cuda/warp.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
@@ -33,9 +34,11 @@ __device__ __forceinline__ void count_in_shared(const Items& numbers, index_t n,
   }
   __syncthreads();
 
-  unsigned* own = shared + (lane_id() & (copies - 1));
+  // In bytes, so that a counter's address takes one instruction.
+  auto* own = reinterpret_cast<std::byte*>(shared + (lane_id() & (copies - 1)));
+  const int bin_bytes = copies * static_cast<int>(sizeof(unsigned));
   gpu::visit_share<histogram_tuning>(numbers, n, words, [&](const item<std::int32_t>& bin) {
-    atomicAdd(own + (bin.value * copies), 1);
+    atomicAdd(reinterpret_cast<unsigned*>(own + (bin.value * bin_bytes)), 1);
   });
   __syncthreads();
 

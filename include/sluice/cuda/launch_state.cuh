@@ -12,31 +12,42 @@ namespace sluice::detail::inline SLUICE_ABI::gpu {
 using counter = unsigned long long;  // NOLINT(google-runtime-int): the type of CUDA's atomics
 
 inline constexpr int ring_slots = 8192;
+inline constexpr int cache_line_bytes = 128;
 
 struct launch_state {
+  static constexpr int line_slots = cache_line_bytes / sizeof(counter);
+  static constexpr int ring_lines = ring_slots / line_slots;
+
   // These three are 0 between kernels.
   counter tickets;
-  alignas(128) counter reserved;
-  counter finished_blocks;
+  alignas(cache_line_bytes) counter reserved;
+  unsigned finished_blocks;
 
-  alignas(128) counter earlier_tiles;  // of all chains so far: where the next starts in the ring
-  alignas(128) counter ring[ring_slots];
+  alignas(cache_line_bytes) counter earlier_tiles;  // of all chains so far: where the next starts
+  alignas(cache_line_bytes) counter ring[ring_lines][line_slots];
 
   /// For a kernel that uses up to `tiles` slots of the ring.
   static launch_state* of(run_base& run, index_t tiles) {
-    const auto slots = static_cast<std::size_t>(lesser(tiles, ring_slots));
+    const auto lines = static_cast<std::size_t>(lesser(tiles, ring_lines));
     return static_cast<launch_state*>(
-        run.launch_state(offsetof(launch_state, ring) + (slots * sizeof(counter))));
+        run.launch_state(offsetof(launch_state, ring) + (lines * cache_line_bytes)));
+  }
+
+  /// Neighbours are in different cache lines: a write to a line holds up all who poll it.
+  __device__ counter& slot(unsigned number) {
+    return ring[number % ring_lines][number / ring_lines % line_slots];
   }
 
   /// For one thread of each of `blocks` blocks. True in the last to call, which then sees all that
-  /// the other callers wrote.
+  /// the other callers wrote or saw.
   __device__ bool is_last_of(index_t blocks) {
-    __threadfence();
-    if (atomicAdd(&finished_blocks, 1) + 1 != static_cast<counter>(blocks)) return false;
-    __threadfence();
-    finished_blocks = 0;
-    return true;
+    const auto last = static_cast<unsigned>(blocks - 1);
+    unsigned earlier = 0;
+    asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
+                 : "=r"(earlier)
+                 : "l"(&finished_blocks), "r"(last)
+                 : "memory");
+    return earlier == last;
   }
 };
 
@@ -50,6 +61,14 @@ __device__ inline counter load_relaxed(const counter* from) {
 
 __device__ inline void store_relaxed(counter* to, counter value) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
+}
+
+/// Tells the host that it may read all that this thread wrote or saw.
+__device__ inline void send(const finish_signal& signal) {
+  asm volatile("st.release.sys.global.u64 [%0], %1;"
+               :
+               : "l"(signal.word), "l"(signal.serial)
+               : "memory");
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

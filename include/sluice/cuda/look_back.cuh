@@ -8,6 +8,7 @@
 // further than `reach`, and while tile t is looking, no tile past t + 2 * reach has written.
 #pragma once
 
+#include <concepts>
 #include <sluice/core/config.hpp>
 #include <sluice/core/counts.hpp>
 #include <sluice/cuda/launch_state.cuh>
@@ -18,8 +19,15 @@ namespace sluice::detail::inline SLUICE_ABI::gpu {
 /// Also the most blocks that a chained kernel may have.
 inline constexpr int reach = ring_slots / 4;
 
+/// Counts of positions, whose sum over `reach` tiles fits too, or counts that may saturate.
+template <class T>
+concept tile_count = std::same_as<T, int> || std::same_as<T, index_t>;
+
+__device__ inline index_t add_count(index_t sum, int count) { return sum + count; }
+__device__ inline index_t add_count(index_t sum, index_t count) { return add_counts{}(sum, count); }
+
 /// In every lane.
-__device__ inline index_t warp_total(index_t count) {
+__device__ inline index_t warp_sum(index_t count) {
 #pragma unroll
   for (int distance = warp_threads / 2; distance > 0; distance /= 2) {
     count = add_counts{}(count, __shfl_xor_sync(all_lanes, count, distance));
@@ -34,20 +42,31 @@ class tile_chain {
   __device__ tile_chain(launch_state* state, counter earlier_tiles)
       : state_(state), earlier_tiles_(earlier_tiles) {}
 
-  /// A first look at what `publish_count` waits for, so that other work can hide the load.
-  [[nodiscard]] __device__ counter peek_gate(index_t tile) const { return peek(tile - reach); }
-
-  __device__ void publish_count(index_t tile, index_t count, counter gate) const {
-    while (!has_total(gate, tile - reach)) gate = peek_gate(tile);
+  __device__ void publish_count(index_t tile, index_t count) const {
+    while (tile >= reach && !has_total(peek(number(tile - reach)))) {
+    }
     __syncwarp();
     publish(tile, count, 0);
   }
 
   /// For a tile that has published its count: gives the sum of those before it.
-  __device__ index_t resolve(index_t tile, index_t count) const {
-    const index_t before = sum_before(tile);
-    publish(tile, add_counts{}(before, count), total_bit);
+  template <tile_count Count>
+  __device__ index_t resolve(index_t tile, Count count) const {
+    const index_t before = sum_before<Count>(tile);
+    publish(tile, gpu::add_count(before, count), total_bit);
     return before;
+  }
+
+  /// For one thread, in a launch whose tiles never resolve.
+  [[nodiscard]] __device__ int await_count(index_t tile) const {
+    counter seen = peek(number(tile));
+    while (!is_fresh(seen)) seen = peek(number(tile));
+    return static_cast<int>(seen);
+  }
+
+  /// For one thread, once every tile has published.
+  __device__ void close(index_t tiles) const {
+    store_relaxed(&state_->earlier_tiles, earlier_tiles_ + static_cast<counter>(tiles));
   }
 
  private:
@@ -56,54 +75,52 @@ class tile_chain {
   static constexpr counter total_bit = counter{1} << 62;  // the count includes all earlier tiles
   static constexpr counter count_bits = total_bit - 1;
 
-  [[nodiscard]] __device__ counter number(index_t tile) const {
-    return earlier_tiles_ + static_cast<counter>(tile);
+  // Only the slot and the lap matter, and they are in the low bits.
+  [[nodiscard]] __device__ unsigned number(index_t tile) const {
+    return static_cast<unsigned>(earlier_tiles_) + static_cast<unsigned>(tile);
   }
 
   // Set on the first lap, where the stale state is 0.
-  [[nodiscard]] __device__ counter lap(index_t tile) const {
-    return (number(tile) & ring_slots) == 0 ? lap_bit : 0;
+  __device__ static counter lap(unsigned number) {
+    return (number & ring_slots) == 0 ? lap_bit : 0;
   }
 
-  [[nodiscard]] __device__ counter peek(index_t tile) const {
-    if (tile < 0) return lap(tile) | total_bit;
-    return load_relaxed(&state_->ring[number(tile) % ring_slots]);
+  /// A tile's state, in which the lap bit now means "stale".
+  [[nodiscard]] __device__ counter peek(unsigned number) const {
+    return load_relaxed(&state_->slot(number)) ^ lap(number);
   }
 
-  [[nodiscard]] __device__ bool is_fresh(counter seen, index_t tile) const {
-    return (seen & lap_bit) == lap(tile);
-  }
-
-  [[nodiscard]] __device__ bool has_total(counter seen, index_t tile) const {
-    return is_fresh(seen, tile) && (seen & total_bit) != 0;
-  }
+  __device__ static bool is_fresh(counter seen) { return (seen & lap_bit) == 0; }
+  __device__ static bool has_total(counter seen) { return (seen & ~count_bits) == total_bit; }
 
   __device__ void publish(index_t tile, index_t count, counter kind) const {
     if (lane_id() != 0) return;
-    store_relaxed(&state_->ring[number(tile) % ring_slots],
-                  lap(tile) | kind | static_cast<counter>(count));
+    store_relaxed(&state_->slot(number(tile)),
+                  lap(number(tile)) | kind | static_cast<counter>(count));
   }
 
-  /// Waits for one window of tiles, a lane each, up to the nearest total, and adds this lane's to
-  /// `sum`. Says whether there was a total.
-  __device__ bool add_window(index_t tile, index_t& sum) const {
-    while (true) {
-      const counter seen = peek(tile);
-      const unsigned totals = __ballot_sync(all_lanes, has_total(seen, tile));
-      const bool is_needed = (((totals ^ (totals - 1)) >> lane_id()) & 1) != 0;
-      if (__all_sync(all_lanes, !is_needed || is_fresh(seen, tile))) {
-        if (is_needed) sum = add_counts{}(sum, static_cast<index_t>(seen & count_bits));
-        return totals != 0;
-      }
-      __nanosleep(Tuning::look_back_pause_ns);
-    }
-  }
-
+  /// Adds windows of tiles, a lane each, up to the nearest total.
+  template <tile_count Count>
   [[nodiscard]] __device__ index_t sum_before(index_t own) const {
-    index_t sum = 0;
-    index_t tile = own - 1 - lane_id();
-    while (!add_window(tile, sum)) tile -= warp_threads;
-    return warp_total(sum);
+    const unsigned own_number = number(own);
+    const auto earlier = static_cast<int>(lesser(own, ring_slots));
+    Count sum = 0;
+    for (int back = 1 + lane_id();;) {
+      const counter seen = back > earlier ? total_bit : peek(own_number - back);
+      const unsigned totals = __ballot_sync(all_lanes, has_total(seen));
+      const bool is_count = (((~totals & (totals - 1)) >> lane_id()) & 1) != 0;
+      if (__any_sync(all_lanes, is_count && !is_fresh(seen))) {
+        __nanosleep(Tuning::look_back_pause_ns);
+        continue;
+      }
+      const auto count = static_cast<index_t>(seen & count_bits);
+      if (is_count) sum = static_cast<Count>(gpu::add_count(sum, static_cast<Count>(count)));
+      if (totals != 0) {
+        const index_t total = __shfl_sync(all_lanes, count, __ffs(static_cast<int>(totals)) - 1);
+        return gpu::add_count(total, gpu::warp_sum(sum));
+      }
+      back += warp_threads;
+    }
   }
 
   launch_state* state_;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <sluice/core/config.hpp>
 #include <sluice/core/fused.hpp>
+#include <sluice/cuda/walk.cuh>
 #include <sluice/cuda/warp.cuh>
 #include <type_traits>
 
@@ -55,45 +56,74 @@ __device__ __forceinline__ void add_if(bool condition, unsigned& sum, unsigned t
       : "r"(static_cast<unsigned>(condition)), "r"(term));
 }
 
-/// The marks of the 32 positions from `start` on, of which `left` are in the span.
+/// The marks of the items in one wide load, the first of which is at `start`.
 template <reads_wide Items>
-__device__ __forceinline__ unsigned mark_word(const Items& items, index_t start, int left) {
+__device__ __forceinline__ unsigned mark_load(const Items& items, const uint4& wide,
+                                              index_t start) {
   using value = read_t<typename Items::reader_type>;
-  unsigned own = 0;
-  if (start < 0 || left < warp_threads) {
+  const unsigned packed[] = {wide.x, wide.y, wide.z, wide.w};
+  unsigned marks = 0;
+#pragma unroll
+  for (int bit = 0; bit < static_cast<int>(sizeof(uint4) / sizeof(value)); ++bit) {
+    const item<value> raw{gpu::unpack<value>(packed, bit), start + bit, start + bit};
+    add_if(items.steps.keeps(raw), marks, 1U << bit);
+  }
+  return marks;
+}
+
+template <class Tuning, reads_wide Items, int Words>
+__device__ __forceinline__ void mark_wide_span(const Items& items, index_t first, int positions,
+                                               unsigned (&words)[Words]) {
+  constexpr int per_load = sizeof(uint4) / sizeof(read_t<typename Items::reader_type>);
+  constexpr int batch = items_in<uint4>(Tuning::mark_batch_bytes, Words / per_load);
+  using load_marks = std::conditional_t<per_load == 16, std::uint16_t, std::uint8_t>;
+  const auto put = [&](int load, unsigned marks) {
+    __builtin_memcpy(reinterpret_cast<load_marks*>(words) + load, &marks, sizeof(load_marks));
+  };
+
+  // The loads in [begin, end) are whole.
+  const int begin = first < 0 ? 1 : 0;
+  const int end = static_cast<int>(static_cast<unsigned>(positions) / per_load);
+  const auto* source = reinterpret_cast<const uint4*>(items.read.data + first);
 #pragma unroll 1
-    for (int bit = 0; bit < warp_threads && bit < left; ++bit) {
-      if (start + bit >= 0 && items.keeps(start + bit)) own |= 1U << bit;
+  for (int own = lane_id(); own < rounds_in(positions) * (round_positions / per_load);
+       own += batch * warp_threads) {
+    const auto is_whole = [&](int i) {
+      return (i > 0 || own >= begin) && i * warp_threads < end - own;
+    };
+    uint4 wide[batch];
+    gpu::blank(wide);
+#pragma unroll
+    for (int i = 0; i < batch; ++i) {
+      if (is_whole(i)) wide[i] = source[own + (i * warp_threads)];
     }
-    return own;
+#pragma unroll
+    for (int i = 0; i < batch; ++i) {
+      const int load = own + (i * warp_threads);
+      put(load, is_whole(i) ? gpu::mark_load(items, wide[i], first + (load * per_load)) : 0);
+    }
   }
 
-  constexpr int loads = warp_threads * sizeof(value) / sizeof(uint4);
-  uint4 wide[loads];
-#pragma unroll
-  for (int i = 0; i < loads; ++i) {
-    wide[i] = reinterpret_cast<const uint4*>(items.read.data + start)[i];
-  }
-  unsigned packed[sizeof(wide) / sizeof(unsigned)];
-  __builtin_memcpy(packed, wide, sizeof(wide));
-#pragma unroll
-  for (int bit = 0; bit < warp_threads; ++bit) {
-    const item<value> raw{gpu::unpack<value>(packed, bit), start + bit, start + bit};
-    add_if(items.steps.keeps(raw), own, 1U << bit);
-  }
-  return own;
+  if (begin == 0 && end * per_load == positions) return;
+  __syncwarp();
+  // The first lanes take the items of a broken load at the start, and the next those at the end.
+  const int part = lane_id() / per_load;
+  const int load = part == 0 ? 0 : end;
+  const int offset = (load * per_load) + (lane_id() % per_load);
+  const bool is_broken =
+      part == 0 ? begin != 0 : part == 1 && end >= begin && end * per_load != positions;
+  const unsigned marks =
+      __ballot_sync(all_lanes, is_broken && first + offset >= 0 && offset < positions &&
+                                   items.keeps(first + offset));
+  if (is_broken && lane_id() % per_load == 0) put(load, marks >> lane_id());
 }
 
 /// Bit b of `words[w]` stands for position `first + 32 * w + b`. Fills whole rounds.
-template <class Tuning, class Items>
+template <class Tuning, class Items, int Words>
 __device__ __forceinline__ void mark_span(const Items& items, index_t first, int positions,
-                                          unsigned* words) {
+                                          unsigned (&words)[Words]) {
   if constexpr (reads_wide<Items>) {
-#pragma unroll 1
-    for (int word = lane_id(); word < rounds_in(positions) * warp_threads; word += warp_threads) {
-      const int offset = word * warp_threads;
-      words[word] = gpu::mark_word(items, first + offset, positions - offset);
-    }
+    gpu::mark_wide_span<Tuning>(items, first, positions, words);
   } else {
     if (positions % round_positions != 0) {
       words[(positions / round_positions * warp_threads) + lane_id()] = 0;
@@ -106,8 +136,8 @@ __device__ __forceinline__ void mark_span(const Items& items, index_t first, int
           const unsigned marks = __ballot_sync(all_lanes, is_real && items.steps.keeps(raw));
           if (lane_id() == 0) words[word] = marks;
         });
-    __syncwarp();
   }
+  __syncwarp();
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

@@ -44,6 +44,7 @@ struct measure_chunk {
 /// Holds a span in shared memory: the kept items from the front, and the rest from the back.
 template <class Items, class Test, writer Kept, writer Rest>
 struct partition_worker {
+  using count_type = std::conditional_t<Items::filtered, index_t, int>;
   using value = typename Items::value_type;
   static constexpr bool holds_values = sizeof(value) <= ranking_tuning::largest_held_item;
   using held = std::conditional_t<holds_values, value, int>;  // else its offset in the span
@@ -72,8 +73,7 @@ struct partition_worker {
 
   [[nodiscard]] SLUICE_FN static int lead() { return 0; }
 
-  __device__ __forceinline__ index_t count(warp_memory& memory, index_t first,
-                                           int positions) const {
+  __device__ __forceinline__ count_type count(warp_memory& memory, const warp_span& span) const {
     constexpr int batch =
         items_in<read_t<typename Items::reader_type>>(ranking_tuning::mark_batch_bytes, 16);
     const unsigned lanes_before = (1U << lane_id()) - 1;
@@ -96,20 +96,20 @@ struct partition_worker {
       if (own.arrives)
         memory[own.passes ? passed_before : back - failed_before].fill(own.what.value);
     };
-    gpu::read_span<batch>(items.read, chunk.first + first, positions, hold);
-    return passed + (index_t{failed} << packed_count_bits);
+    gpu::read_span<batch>(items.read, chunk.first + span.first, span.positions, hold);
+    return static_cast<count_type>(passed + (index_t{failed} << packed_count_bits));
   }
 
-  __device__ __forceinline__ void write(warp_memory& memory, index_t first, int positions,
-                                        index_t count, index_t before) const {
+  __device__ __forceinline__ void write(warp_memory& memory, const warp_span& span, index_t count,
+                                        index_t before) const {
     constexpr int batch = items_in<value>(ranking_tuning::emit_batch_bytes, 4);
-    const part_counts own = unpack(count, positions);
-    const part_counts start = after_earlier(unpack(before, first));
+    const part_counts own = unpack(count, span.positions);
+    const part_counts start = after_earlier(unpack(before, span.first));
     const auto value_at = [&](int i) {
       if constexpr (holds_values) {
         return memory[i].value;
       } else {
-        return items(chunk.first + first + memory[i].value).value;
+        return items(chunk.first + span.first + memory[i].value).value;
       }
     };
     gpu::write_run<batch, value>(kept, start.kept, static_cast<int>(own.kept), value_at);

@@ -14,6 +14,8 @@ struct ranking_tuning : tuning {
     return entry_bytes <= 16 ? 7 : 3;
   }
 
+  static constexpr int minima_waves = 4;
+
   /// A block's counters in shared memory. More bins than this are counted in global memory.
   static constexpr int shared_counters = 8192;
 

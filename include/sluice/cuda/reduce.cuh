@@ -9,6 +9,7 @@
 #include <sluice/cuda/iterators.cuh>
 #include <sluice/cuda/launch.cuh>
 #include <sluice/cuda/launch_state.cuh>
+#include <sluice/cuda/walk.cuh>
 #include <sluice/cuda/warp.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
@@ -27,6 +28,32 @@ __device__ void write_result(const Reducer& fold, const typename Reducer::state&
   ::new (static_cast<void*>(out)) Out(detail::convert<Out>(fold.finish(total)));
 }
 
+/// Calls `f(item)` for a span's survivors, and reads them a second time for it. Of each read the
+/// compiler keeps the columns that are used, so the filters' own are the only ones loaded in full.
+template <int Batch, class Items, class F>
+__device__ __forceinline__ void sift_span(const Items& items, index_t first, int count,
+                                          const F& f) {
+#pragma unroll 1
+  for (int word = 0; word * warp_threads < count; word += Batch) {
+    bool kept[Batch];
+    const auto test = [&](int at, bool is_real, const auto& raw) {
+      kept[at - word] = is_real && items.steps.keeps(raw);
+    };
+    gpu::read_batch<Batch, false>(items.read, first, count, word, test);
+    const index_t position = first + (word * warp_threads) + lane_id();
+    slot<item<read_t<typename Items::reader_type>>> raw[Batch];
+    gpu::blank(raw);
+#pragma unroll
+    for (int i = 0; i < Batch; ++i) {
+      if (kept[i]) raw[i].fill(items.read(position + (i * warp_threads)));
+    }
+#pragma unroll
+    for (int i = 0; i < Batch; ++i) {
+      if (kept[i]) f(items.steps.replay(raw[i].value));
+    }
+  }
+}
+
 // The last block to finish folds the partial results, always in the same order.
 template <class Tuning, class Items, reducer Reducer, class Out>
 __global__ void __launch_bounds__(block_threads)
@@ -43,8 +70,17 @@ __global__ void __launch_bounds__(block_threads)
   if (blockIdx.x >= blocks) return;
 
   state own = fold.identity();
-  gpu::visit_share<Tuning>(items, n, words,
-                           [&](const auto& in) { own = combine(own, fold.lift(in)); });
+  const auto add = [&](const auto& in) { own = combine(own, fold.lift(in)); };
+  using reader = typename Items::reader_type;
+  if constexpr (Items::filtered && reads_columns<reader>) {
+    constexpr int batch =
+        items_in<read_t<reader>>(Tuning::visit_batch_bytes, Tuning::most_batched / 2);
+    gpu::walk_spans(n, words, [&](index_t first, int count) {
+      gpu::sift_span<batch>(items, first, count, add);
+    });
+  } else {
+    gpu::visit_share<Tuning>(items, n, words, add);
+  }
   own = block_reduce(shared).Reduce(own, combine);
 
   if (blocks > 1) {
@@ -57,14 +93,13 @@ __global__ void __launch_bounds__(block_threads)
   if (threadIdx.x == 0) gpu::write_result(fold, own, out);
 }
 
-template <class Tuning = tuning, class Items, reducer Reducer, class Out>
+template <class Tuning = reduce_tuning, class Items, reducer Reducer, class Out>
 void reduce(run_base& run, const Items& items, const extent& length, const Reducer& fold,
             Out* out) {
   run.note_call("reduce kernel");
   constexpr auto kernel = reduce_kernel<Tuning, Items, Reducer, Out>;
-  const index_t blocks =
-      grid_for<kernel>(run, divide_up(length.bound, Tuning::fewest_chained_words * block_threads),
-                       length.stored != nullptr ? 1 : Tuning::reduce_waves);
+  const index_t blocks = grid_for<kernel>(
+      run, divide_up(length.bound, Tuning::fewest_chained_words * block_threads), 1);
   auto* partials = blocks > 1 ? run.scratch<typename Reducer::state>(blocks) : nullptr;
   auto* counters = blocks > 1 ? launch_state::of(run, 0) : nullptr;
   gpu::launch(run, kernel, blocks, block_threads, items, length, fold, partials, counters, out);

@@ -15,6 +15,7 @@
 #include <sluice/cuda/select_chained.cuh>
 #include <sluice/cuda/select_cub.cuh>
 #include <sluice/cuda/select_masked.cuh>
+#include <sluice/cuda/select_short.cuh>
 #include <sluice/cuda/store.cuh>
 #include <sluice/cuda/sum_counts.cuh>
 #include <sluice/cuda/sum_runs.cuh>
@@ -33,6 +34,12 @@ template <class Items>
 concept worth_holding = Items::steps_type::replay_reads_value && !reads_wide<Items> &&
                         sizeof(typename Items::value_type) <= tuning::largest_held_item;
 
+/// A reader that searches would do so afresh for each item.
+template <class Items>
+concept fits_registers = sizeof(typename Items::value_type) <= tuning::largest_held_item &&
+                         sizeof(read_t<typename Items::reader_type>) <= tuning::largest_held_item &&
+                         !reads_children<typename Items::reader_type>;
+
 }  // namespace gpu
 
 template <gpu_run Run, class F>
@@ -49,9 +56,10 @@ template <gpu_run Run, dense_flow Flow, writer Writer>
 void store_items(Run& run, const Flow& in, const sink<Writer>& to) {
   using items = typename Flow::items_type;
   if constexpr (Flow::sized) {
-    const bool is_long_transform =
-        gpu::plain_transform<items, Writer> && in.length.bound >= gpu::tuning::transform_items;
-    if (to.limits.start == nullptr && (run.prefers_cub() || is_long_transform)) {
+    const bool is_long =
+        in.length.bound >= gpu::tuning::transform_items || run.treats_inputs_as_long();
+    if (to.limits.start == nullptr &&
+        (run.prefers_cub() || (gpu::plain_transform<items, Writer> && is_long))) {
       gpu::store_by_cub(run, in.items, in.length.bound, to);
       return;
     }
@@ -65,6 +73,14 @@ void store_items(Run& run, const Flow& in, const sink<Writer>& to) {
   using items = typename Flow::items_type;
   if constexpr (Run::is_placed) {
     if (gpu::takes_cub(run, in.length)) return gpu::select_by_cub(run, in.items, in.length, to);
+  }
+  if constexpr (gpu::fits_registers<items>) {
+    const bool is_short =
+        in.length.bound <= gpu::tuning::short_select_items && !run.treats_inputs_as_long();
+    // A rehearsal loads both kernels, for any length.
+    if (is_short || run.rehearsing())
+      gpu::select_short(run, in.items, is_short ? in.length : extent{}, to);
+    if (is_short && !run.rehearsing()) return;
   }
   if constexpr (gpu::worth_holding<items>) {
     run.note_call("one-launch select kernel, holding values");
@@ -122,7 +138,8 @@ void sum_counts(Run& run, const Flow& counts, index_t* offsets) {
               offsets);
   } else {
     run.note_call("one-launch scan kernel");
-    gpu::run_chained(run, gpu::summing_worker<items>{counts.items, offsets}, counts.length, false);
+    gpu::run_chained(run, gpu::summing_worker<gpu::tuning, items>{counts.items, offsets},
+                     counts.length, false);
   }
 }
 

@@ -10,6 +10,7 @@
 #include <sluice/cuda/launch.cuh>
 #include <sluice/cuda/scan.cuh>
 #include <sluice/cuda/visit.cuh>
+#include <sluice/cuda/walk.cuh>
 #include <sluice/cuda/warp.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI {

@@ -56,8 +56,9 @@ __global__ void __launch_bounds__(block_threads)
   __shared__ emit_memory memory[block_warps];
   const unsigned marks = in.own_word();
   const index_t tile_start = blockIdx.x == 0 ? 0 : in.counts[blockIdx.x - 1];
-  gpu::emit_marked<Tuning>(items, to, memory[warp_id()], mask::round_start(gpu::lead_of(items)),
-                           &marks, 1, tile_start + count_of_warps(marks, warp_id()));
+  gpu::emit_marked<Tuning, 1>(items, to, gpu::own_part(memory),
+                              mask::round_start(gpu::lead_of(items)), &marks, 1,
+                              tile_start + count_of_warps(marks, warp_id()));
   if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) to.limits.finish(in.counts[blockIdx.x]);
 }
 

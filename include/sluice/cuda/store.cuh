@@ -3,6 +3,7 @@
 
 #include <cub/device/device_for.cuh>
 #include <cub/device/device_transform.cuh>
+#include <cuda/std/tuple>
 #include <sluice/core/config.hpp>
 #include <sluice/core/flow.hpp>
 #include <sluice/core/sink.hpp>
@@ -11,18 +12,37 @@
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
+template <class T>
+inline constexpr bool flat_numbers = std::is_arithmetic_v<T>;
+template <class... Ts>
+inline constexpr bool flat_numbers<cuda::std::tuple<Ts...>> = (std::is_arithmetic_v<Ts> && ...);
+
+template <class R>
+concept reads_numbers = (is_pointer_reader<R> && std::is_arithmetic_v<read_t<R>>) ||
+                        (reads_columns<R> && flat_numbers<read_t<R>> &&
+                         sizeof(read_t<R>) <= tuning::largest_transformed_item);
+
 /// From numbers in memory to memory, with no use of positions: what cub::DeviceTransform does.
 template <class Items, class Writer>
-concept plain_transform =
-    is_pointer_reader<typename Items::reader_type> && is_pointer_writer<Writer> &&
-    std::is_arithmetic_v<read_t<typename Items::reader_type>> && !Items::steps_type::reads_place;
+concept plain_transform = reads_numbers<typename Items::reader_type> && is_pointer_writer<Writer> &&
+                          !Items::steps_type::reads_place;
+
+template <reads_numbers Reader>
+auto columns_of(const Reader& read) {
+  if constexpr (reads_columns<Reader>) {
+    return read.columns();
+  } else {
+    return cuda::std::make_tuple(read.data);
+  }
+}
 
 template <class Steps, class In, class Out>
 struct transform_value {
   Steps steps;
 
-  SLUICE_FN Out operator()(const In& value) const {
-    return detail::convert<Out>(steps.replay(item<In>{value, 0, 0}).value);
+  template <class... Numbers>
+  SLUICE_FN Out operator()(const Numbers&... numbers) const {
+    return detail::convert<Out>(steps.replay(item<In>{In(numbers...), 0, 0}).value);
   }
 };
 
@@ -46,9 +66,9 @@ void store_by_cub(run_base& run, const Items& items, index_t n, const sink<Write
       const transform_value<typename Items::steps_type, read_t<typename Items::reader_type>,
                             typename Writer::value_type>
           op{items.steps};
-      run_base::check(
-          cub::DeviceTransform::Transform(items.read.data, to.out.data, fitting, op, run.stream()),
-          name);
+      run_base::check(cub::DeviceTransform::Transform(gpu::columns_of(items.read), to.out.data,
+                                                      fitting, op, run.stream()),
+                      name);
     } else {
       run_base::check(
           cub::DeviceFor::Bulk(fitting, store_position<Items, Writer>{items, to.out}, run.stream()),

@@ -2,20 +2,26 @@
 #pragma once
 
 #include <cub/warp/warp_scan.cuh>
+#include <cuda/std/functional>
+#include <cuda/std/limits>
 #include <sluice/core/config.hpp>
 #include <sluice/core/counts.hpp>
 #include <sluice/cuda/chain.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
-template <class Items>
+template <class Tuning, class Items>
 struct summing_worker {
-  static constexpr int most_words = items_in<index_t>(tuning::held_bytes / warp_threads, 64);
-  static constexpr int resident_blocks = resident_blocks_for<tuning, Items>();
+  using count_type = index_t;
+  static constexpr int sides = 2;
+  static constexpr int most_words =
+      items_in<index_t>(Tuning::held_bytes / sides / warp_threads, 64);
+  static constexpr int resident_blocks = resident_blocks_for<Tuning, Items>();
 
   struct warp_memory {
+    cub::WarpScan<int>::TempStorage narrow_scan;
     cub::WarpScan<index_t>::TempStorage scan;
-    index_t sums[most_words * warp_threads];
+    index_t sums[sides][most_words * warp_threads];
   };
 
   Items counts;
@@ -23,26 +29,43 @@ struct summing_worker {
 
   [[nodiscard]] SLUICE_FN static int lead() { return 0; }
 
-  __device__ __forceinline__ index_t count(warp_memory& memory, index_t first,
-                                           int positions) const {
+  __device__ __forceinline__ index_t count(warp_memory& memory, const warp_span& span) const {
     constexpr int batch =
-        items_in<read_t<typename Items::reader_type>>(tuning::visit_batch_bytes, 4);
+        items_in<read_t<typename Items::reader_type>>(Tuning::mark_batch_bytes, most_words);
+    index_t* const sums = memory.sums[span.side] + lane_id();
     index_t total = 0;
     gpu::read_span<batch>(
-        counts.read, first, positions, [&](int word, bool is_real, const auto& raw) {
-          index_t sum = is_real ? detail::count_or_zero(counts.steps, raw) : 0;
-          index_t word_total = 0;
-          cub::WarpScan<index_t>(memory.scan).InclusiveScan(sum, sum, add_counts{}, word_total);
-          if (is_real) memory.sums[(word * warp_threads) + lane_id()] = add_counts{}(total, sum);
-          total = add_counts{}(total, word_total);
+        counts.read, span.first, span.positions, [&](int word, bool is_real, const auto& raw) {
+          const index_t own = is_real ? detail::count_or_zero(counts.steps, raw) : 0;
+          if (is_real) sums[word * warp_threads] = own;
+          total = add_counts{}(total, own);
         });
-    return total;
+    return warp_sum(total);
   }
 
-  __device__ void write(warp_memory& memory, index_t first, int positions, index_t /*count*/,
+  __device__ static bool leaves_room(index_t /*count*/) { return true; }
+
+  __device__ void write(warp_memory& memory, const warp_span& span, index_t count,
                         index_t before) const {
-    for (int i = lane_id(); i < positions; i += warp_threads) {
-      out[first + i] = add_counts{}(before, memory.sums[i]);
+    if (count <= cuda::std::numeric_limits<int>::max()) {
+      write_sums<int>(memory.narrow_scan, cuda::std::plus<>{}, memory, span, before);
+    } else {
+      write_sums<index_t>(memory.scan, add_counts{}, memory, span, before);
+    }
+  }
+
+  template <class Sum, class Add>
+  __device__ void write_sums(typename cub::WarpScan<Sum>::TempStorage& scan, Add add,
+                             const warp_memory& memory, const warp_span& span,
+                             index_t before) const {
+#pragma unroll 2
+    for (int start = 0; start < span.positions; start += warp_threads) {
+      const int i = start + lane_id();
+      Sum sum = i < span.positions ? static_cast<Sum>(memory.sums[span.side][i]) : 0;
+      Sum total = 0;
+      cub::WarpScan<Sum>(scan).InclusiveScan(sum, sum, add, total);
+      if (i < span.positions) out[span.first + i] = add_counts{}(before, sum);
+      before = add_counts{}(before, total);
     }
   }
 

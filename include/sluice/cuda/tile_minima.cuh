@@ -5,6 +5,7 @@
 #include <sluice/core/radix_order.hpp>
 #include <sluice/cuda/launch.cuh>
 #include <sluice/cuda/ranking_tuning.cuh>
+#include <sluice/cuda/walk.cuh>
 #include <sluice/cuda/warp.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
@@ -51,7 +52,7 @@ void tile_minima(run_base& run, const Items& ranks, const extent& length, int sh
   if (run.planning()) return;
   constexpr auto kernel = tile_minima_kernel<Items, Bits>;
   const index_t blocks = grid_for<kernel>(run, divide_up(length.bound, minima_span * block_warps),
-                                          ranking_tuning::reduce_waves);
+                                          ranking_tuning::minima_waves);
   gpu::launch(run, kernel, blocks, block_threads, ranks, length, shift, out);
 }
 

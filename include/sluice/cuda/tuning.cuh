@@ -16,6 +16,7 @@ struct tuning {
   /// The bytes that a thread loads before it uses the first.
   static constexpr std::size_t mark_batch_bytes = 64;
   static constexpr std::size_t visit_batch_bytes = 32;
+  static constexpr int children_batch = 4;
   static constexpr int most_batched = 8;
   static constexpr std::size_t emit_batch_bytes = 16;
 
@@ -25,8 +26,9 @@ struct tuning {
   static constexpr std::size_t marked_bytes = 16384;
 
   /// The blocks of a chained kernel on one multiprocessor, which caps their registers: for plain
-  /// memory, for other readers, and for items too large for either.
+  /// memory, for the same with wide loads, for other readers, and for items too large for any.
   static constexpr int plain_blocks = 6;
+  static constexpr int wide_blocks = 5;
   static constexpr int fused_blocks = 4;
   static constexpr int large_item_blocks = 2;
   static constexpr std::size_t plain_steps_bytes = 32;  // of captures; a gather has more
@@ -35,8 +37,8 @@ struct tuning {
   static constexpr std::size_t held_bytes = 4096;
   static constexpr std::size_t largest_held_item = 16;
 
-  /// A sparse span's survivors wait in a further piece of shared memory, of this many bytes.
-  static constexpr std::size_t aside_bytes = 512;
+  /// A span's survivors can wait beside the next span's if they fit in this many further bytes.
+  static constexpr std::size_t spare_bytes = 512;
 
   /// A warp's span of items that are read twice, so that the second read hits the L2 cache.
   static constexpr std::size_t reread_bytes = 4096;
@@ -51,13 +53,23 @@ struct tuning {
   static constexpr int most_visited_words = 32;
   static constexpr int most_joined_spans = 1 << 14;
 
-  /// Grids, as multiples of the blocks that fit on the GPU at once. A length on the device takes
-  /// one wave, since most of a longer grid might find nothing to do.
+  /// A visit's grid, as a multiple of the blocks that fit on the GPU at once. A length on the
+  /// device takes one wave, since most of a longer grid might find nothing to do.
   static constexpr int visit_waves = 32;
-  static constexpr int reduce_waves = 4;
+
+  /// Up to this many positions, a stored filter takes a kernel with no loops.
+  static constexpr index_t short_select_items = index_t{1} << 18;
+  static constexpr int short_select_words = 4;
 
   /// Below this many items, one launch of ours beats cub::DeviceTransform and a second launch.
   static constexpr index_t transform_items = index_t{1} << 22;
+  static constexpr std::size_t largest_transformed_item = 32;
+};
+
+/// With nothing to store, a thread has the registers for more loads.
+struct reduce_tuning : tuning {
+  static constexpr std::size_t visit_batch_bytes = 64;
+  static constexpr int most_batched = 16;
 };
 
 /// How many `T` fit in `bytes`: a power of two from 1 to `most`.

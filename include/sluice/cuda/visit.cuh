@@ -5,6 +5,7 @@
 #include <sluice/core/config.hpp>
 #include <sluice/core/extent.hpp>
 #include <sluice/cuda/launch.cuh>
+#include <sluice/cuda/walk.cuh>
 #include <sluice/cuda/warp.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {

@@ -1,10 +1,7 @@
-// How a warp walks a span of consecutive positions.
+// Lanes, and what they work out together.
 #pragma once
 
 #include <sluice/core/config.hpp>
-#include <sluice/core/extent.hpp>
-#include <sluice/core/fused.hpp>
-#include <sluice/core/values.hpp>
 #include <sluice/cuda/tuning.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
@@ -26,12 +23,24 @@ __device__ inline int warp_sum(int value) {
 #endif
 }
 
-/// The words in a warp's span: the fewest with which one pass of the grid covers `n` positions.
-/// Both limits are powers of two.
-__device__ inline int span_words(index_t n, int fewest, int most) {
-  int words = fewest < most ? fewest : most;
-  while (words < most && index_t{words} * block_threads * gridDim.x < n) words *= 2;
-  return words;
+/// In every lane.
+__device__ inline unsigned warp_or(unsigned bits) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  return __reduce_or_sync(all_lanes, bits);
+#else
+  for (int distance = warp_threads / 2; distance > 0; distance /= 2) {
+    bits |= __shfl_xor_sync(all_lanes, bits, distance);
+  }
+  return bits;
+#endif
+}
+
+/// This warp's element of an array in shared memory. All lanes call. Without the shuffle, ptxas
+/// works the address out afresh inside the innermost loops.
+template <class T>
+__device__ __forceinline__ T& own_part(T (&of_warp)[block_warps]) {
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(&of_warp[warp_id()]));
+  return *static_cast<T*>(__cvta_shared_to_generic(__shfl_sync(all_lanes, address, 0)));
 }
 
 /// For slots that are filled under a condition. Left undefined, they would hold their registers
@@ -39,67 +48,6 @@ __device__ inline int span_words(index_t n, int fewest, int most) {
 template <class Slots>
 __device__ __forceinline__ void blank(Slots& slots) {
   __builtin_memset(static_cast<void*>(&slots), 0, sizeof(slots));
-}
-
-template <int Batch, bool IsFull, reader Reader, class Use>
-__device__ __forceinline__ void read_batch(const Reader& read, index_t first, int count, int word,
-                                           Use& use) {
-  const int offset = (word * warp_threads) + lane_id();
-  const index_t position = first + offset;
-  const auto is_real = [&](int i) { return IsFull || i * warp_threads < count - offset; };
-  slot<item<read_t<Reader>>> raw[Batch];
-  if constexpr (!IsFull) gpu::blank(raw);
-#pragma unroll
-  for (int i = 0; i < Batch; ++i) {
-    if (is_real(i)) raw[i].fill(read(position + (i * warp_threads)));
-  }
-#pragma unroll
-  for (int i = 0; i < Batch; ++i) use(word + i, is_real(i), raw[i].value);
-}
-
-/// Reads the `count` positions from `first` on, `Batch` words before the first use, and calls
-/// `use(word, is_real, raw)` in all lanes together. `raw` holds an item only if `is_real`. A few
-/// words past the span may come too.
-template <int Batch, reader Reader, class Use>
-__device__ __forceinline__ void read_span(const Reader& read, index_t first, int count, Use&& use) {
-  constexpr int edge_batch = Batch > 4 ? Batch / 4 : Batch;
-  int word = 0;
-  if constexpr (edge_batch < Batch) {
-#pragma unroll 1
-    for (; (word + Batch) * warp_threads <= count; word += Batch) {
-      gpu::read_batch<Batch, true>(read, first, count, word, use);
-    }
-  }
-#pragma unroll 1
-  for (; word * warp_threads < count; word += edge_batch) {
-    gpu::read_batch<edge_batch, false>(read, first, count, word, use);
-  }
-}
-
-/// The words in a span for `visit_share`. Only expand has no bound, and its reader searches afresh
-/// at each jump, so there each warp takes one long span.
-template <class Tuning>
-__device__ int visited_words(const extent& length, index_t n, int fewest) {
-  const int words = span_words(n, fewest, Tuning::most_visited_words);
-  if (length.bound != unbounded || words < Tuning::most_visited_words) return words;
-  const index_t passes = divide_up(n, index_t{words} * block_threads * gridDim.x);
-  return words * static_cast<int>(lesser(passes, Tuning::most_joined_spans));
-}
-
-/// Calls `f(item)` for this thread's share of the survivors among `n` positions.
-template <class Tuning, class Items, class F>
-__device__ __forceinline__ void visit_share(const Items& items, index_t n, int words, F&& f) {
-  constexpr int batch = items_in<read_t<typename Items::reader_type>>(Tuning::visit_batch_bytes,
-                                                                      Tuning::most_batched);
-  const int span = words * warp_threads;
-  const index_t stride = index_t{span} * block_warps * gridDim.x;
-  for (index_t first = ((index_t{blockIdx.x} * block_warps) + warp_id()) * span; first < n;
-       first += stride) {
-    gpu::read_span<batch>(items.read, first, static_cast<int>(lesser(span, n - first)),
-                          [&](int /*word*/, bool is_real, const auto& raw) {
-                            if (is_real) items.steps.visit(raw, f);
-                          });
-  }
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

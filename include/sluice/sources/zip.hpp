@@ -12,6 +12,7 @@
 #include <sluice/core/narrowing.hpp>
 #include <sluice/core/sink.hpp>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -34,6 +35,17 @@ struct zip_reader {
   template <std::size_t... Is>
   SLUICE_FN item<value> read(index_t position, std::index_sequence<Is...> /*parts*/) const {
     return {value(cuda::std::get<Is>(parts)(position).value...), position, position};
+  }
+
+  [[nodiscard]] auto columns() const
+    requires(std::is_same_v<Parts, fused<pointer_reader<read_t<Parts>>>> && ...)
+  {
+    return columns_at(std::index_sequence_for<Parts...>{});
+  }
+
+  template <std::size_t... Is>
+  [[nodiscard]] auto columns_at(std::index_sequence<Is...> /*parts*/) const {
+    return cuda::std::make_tuple(cuda::std::get<Is>(parts).read.data...);
   }
 };
 

@@ -50,9 +50,13 @@ struct child_reader {
   SLUICE_DETAIL_MAY_CALL_HOST
   SLUICE_FN item<Child> operator()(index_t position) const {
     search.seek(position);
-    const auto parent = parents(search.parent());
-    return {item_fn.template on_item<Child>(parent.value, position - search.begin()), parent.origin,
-            position};
+    return child(search.parent(), position - search.begin(), position);
+  }
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  [[nodiscard]] SLUICE_FN item<Child> child(index_t of, index_t number, index_t position) const {
+    const auto parent = parents(of);
+    return {item_fn.template on_item<Child>(parent.value, number), parent.origin, position};
   }
 };
 
