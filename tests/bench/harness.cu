@@ -14,7 +14,8 @@
 namespace bench {
 namespace {
 
-constexpr int warm_ups = 3;
+/// Also outlasts the driver's work on memory that was just freed, which takes bandwidth.
+constexpr std::chrono::milliseconds warm_up{30};
 constexpr int samples = 15;
 
 __global__ void find_difference(const unsigned char* a, const unsigned char* b, std::size_t bytes,
@@ -90,7 +91,8 @@ class table : public benchmark::BenchmarkReporter {
 
 /// The spread is the distance between the quartiles, over the median.
 std::pair<double, double> median_and_spread(int count, const std::function<double()>& sample) {
-  for (int i = 0; i < std::min(warm_ups, count / 4); ++i) sample();
+  const auto warm = std::chrono::steady_clock::now() + warm_up;
+  while (std::chrono::steady_clock::now() < warm) sample();
   std::vector<double> times(count);
   std::ranges::generate(times, sample);
   std::ranges::sort(times);
