@@ -16,7 +16,7 @@ template <class Tuning>
 inline constexpr int short_tile = Tuning::short_select_words * block_threads;
 
 template <class Tuning, class Items, writer Writer>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, Tuning::short_select_blocks)
     short_select_kernel(Items items, extent length, sink<Writer> to, launch_state* state,
                         finish_signal signal) {
   using value = typename Items::value_type;

@@ -60,6 +60,7 @@ struct tuning {
   /// Up to this many positions, a stored filter takes a kernel with no loops.
   static constexpr index_t short_select_items = index_t{1} << 18;
   static constexpr int short_select_words = 4;
+  static constexpr int short_select_blocks = 2;  // on one multiprocessor
 
   /// Below this many items, one launch of ours beats cub::DeviceTransform and a second launch.
   static constexpr index_t transform_items = index_t{1} << 22;
