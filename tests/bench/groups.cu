@@ -38,8 +38,12 @@ thrust::device_vector<int> keys_in_runs(index_t mean) {
          sl::to<thrust::device_vector<int>>();
 }
 
-template <class Stage>
-void reduce_runs(bench::row& row, index_t mean, const Stage& stage) {
+struct own_plus {
+  __host__ __device__ float operator()(float a, float b) const { return a + b; }
+};
+
+template <class Stage, class Op>
+void reduce_runs(bench::row& row, index_t mean, const Stage& stage, Op op) {
   const auto keys = keys_in_runs(mean);
   const auto values = sparse_ones();
   thrust::device_vector<int> our_keys(full_size);
@@ -55,8 +59,8 @@ void reduce_runs(bench::row& row, index_t mean, const Stage& stage) {
   };
   const bench::work theirs = bench::prepared([&](void* temporary, std::size_t& bytes) {
     return cub::DeviceReduce::ReduceByKey(temporary, bytes, raw(keys), raw(their_keys), raw(values),
-                                          raw(their_totals), raw(counts) + 1, cuda::std::plus<>{},
-                                          cub_items, row.stream());
+                                          raw(their_totals), raw(counts) + 1, op, cub_items,
+                                          row.stream());
   });
   ours();
   theirs();
@@ -168,10 +172,16 @@ void sum_columns(bench::row& row, int cols) {
 
 bool add_group_rows() {
   for (const index_t mean : {4, 16, 256, 1 << 20}) {
-    bench::add("reduce_by_key, runs of " + std::to_string(mean),
-               [=](bench::row& row) { reduce_runs(row, mean, sl::reduce_by_key()); });
-    bench::add("reduce_by_key with an op, runs of " + std::to_string(mean),
-               [=](bench::row& row) { reduce_runs(row, mean, sl::reduce_by_key(_1 + _2)); });
+    const std::string runs = "runs of " + std::to_string(mean);
+    bench::add("reduce_by_key, " + runs, [=](bench::row& row) {
+      reduce_runs(row, mean, sl::reduce_by_key(), cuda::std::plus<>{});
+    });
+    bench::add("reduce_by_key, maximum, " + runs, [=](bench::row& row) {
+      reduce_runs(row, mean, sl::reduce_by_key(cuda::maximum<>{}), cuda::maximum<>{});
+    });
+    bench::add("reduce_by_key, a user's op, " + runs, [=](bench::row& row) {
+      reduce_runs(row, mean, sl::reduce_by_key(own_plus{}), own_plus{});
+    });
   }
   bench::add("scan_by_key, runs of 256", [](bench::row& row) { scan_runs(row, 256); });
   for (const index_t mean : {8, 128, 1 << 13, 1 << 23}) {

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <cuda/functional>
 #include <cuda/std/tuple>
 #include <numeric>
 
@@ -59,6 +61,23 @@ TEST_F(ReduceByKey, AddsRunsOfAKnownLengthIntoAnyDestination) {
       const auto stored = zip(stored_keys, stored_totals) | to<std::vector>();
       EXPECT_TRUE(test::same_items(stored, expected));
     });
+  });
+}
+
+static_assert(detail::standard_op<decltype(_1 + _2)> && detail::standard_op<cuda::maximum<float>>);
+static_assert(!detail::standard_op<test::compose_maps> &&
+              !detail::standard_op<cuda::std::plus<cuda::std::tuple<int>>>);
+
+TEST_F(ReduceByKey, TakesAStandardOpOverRunsOfAKnownLength) {
+  test::for_each_grouping([](const std::vector<int>& offsets) {
+    const auto keys = test::keys_for(offsets);
+    const auto values = test::random_items<int>(offsets.back(), -1000, -1);
+    const thrust::device_vector<int> device_keys = keys;
+    const thrust::device_vector<int> device_values = values;
+    test::expect_stored(zip(device_keys, device_values) | reduce_by_key(cuda::maximum<>{}),
+                        serial_run_totals<int>(keys, values, std::ranges::max));
+    test::expect_stored(zip(device_keys, device_values) | reduce_by_key(_1 + _2),
+                        serial_run_totals<int>(keys, values, std::plus<>{}));
   });
 }
 

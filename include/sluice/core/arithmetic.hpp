@@ -4,6 +4,8 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cuda/functional>
+#include <cuda/std/functional>
 #include <cuda/std/tuple>
 #include <sluice/core/callable.hpp>
 #include <sluice/core/config.hpp>
@@ -65,12 +67,33 @@ struct default_plus {
   }
 };
 
+template <class Op, template <class> class... Functors>
+inline constexpr bool is_one_of = false;
+template <template <class> class Functor, class T, template <class> class... Functors>
+inline constexpr bool is_one_of<Functor<T>, Functors...> =
+    std::is_fundamental_v<T> && (std::is_same_v<Functor<T>, Functors<T>> || ...);
+
+/// An `op` that runs no user's code on numbers, so that nobody can tell if it sees padding.
+template <class Op>
+concept standard_op =
+    std::is_same_v<Op, default_plus> || std::is_same_v<Op, decltype(_1 + _2)> ||
+    is_one_of<Op, cuda::std::plus, cuda::std::multiplies, cuda::std::bit_and, cuda::std::bit_or,
+              cuda::std::bit_xor, cuda::minimum, cuda::maximum>;
+
+/// A user's spelling of the plain sum of two numbers `T`.
+template <class Op, class T>
+concept spells_plus =
+    std::is_same_v<Op, decltype(_1 + _2)> || std::is_same_v<Op, cuda::std::plus<>> ||
+    std::is_same_v<Op, cuda::std::plus<T>>;
+
 /// The type in which `Op` combines items `T`: only the default widens.
 template <class Op, class T>
 using total_t = std::conditional_t<std::is_same_v<Op, default_plus>, widened_t<T>, T>;
 
 template <side Side, class Op, class T>
 struct bound_op {
+  static constexpr bool spelt_as_plus = spells_plus<Op, T>;
+
   callable<Side, Op> op;
 
   SLUICE_DETAIL_MAY_CALL_HOST

@@ -35,9 +35,10 @@
 //   Writes the result of group g to out[g]. For a grouping, see grouping.hpp.
 // reduce_columns(run, flow, rows, columns, reducer, out)
 //   The same for the columns of a flow in row-major order.
-// sum_runs(run, keys, values, out_keys, out_sums, count)
-//   On the GPU only, for integer keys, numbers as values, and a length that the host knows. Stores
-//   each run's key and sum, and the number of runs. The arrays have room for the length.
+// reduce_runs(run, keys, values, op, out_keys, out_totals, count)
+//   On the GPU only, for integer keys, numbers as values, a length that the host knows, and an op
+//   that may see padding. Stores each run's key and total, and the number of runs. The arrays have
+//   room for the length.
 // scan_groups(run, flow, op, out)
 //   The inclusive scan of an unfiltered, bounded flow of `flagged` items, anew from each flag.
 #pragma once

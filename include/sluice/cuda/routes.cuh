@@ -10,6 +10,7 @@
 #include <sluice/core/sink.hpp>
 #include <sluice/cuda/reduce.cuh>
 #include <sluice/cuda/reduce_groups.cuh>
+#include <sluice/cuda/reduce_runs.cuh>
 #include <sluice/cuda/scan.cuh>
 #include <sluice/cuda/scan_groups.cuh>
 #include <sluice/cuda/select_chained.cuh>
@@ -18,7 +19,6 @@
 #include <sluice/cuda/select_short.cuh>
 #include <sluice/cuda/store.cuh>
 #include <sluice/cuda/sum_counts.cuh>
-#include <sluice/cuda/sum_runs.cuh>
 #include <sluice/cuda/visit.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI {

@@ -23,10 +23,10 @@ inline constexpr bool all_numbers = std::is_arithmetic_v<T>;
 template <class... Ts>
 inline constexpr bool all_numbers<cuda::std::tuple<Ts...>> = (all_numbers<Ts> && ...);
 
-/// Equal integers cannot be told apart, and the library's own sum does not mind padding.
+/// Equal integers cannot be told apart, and a standard op does not mind padding.
 template <class Op, class Key, class Total>
-concept plain_keyed_sum = std::same_as<Op, default_plus> && integer<Key> &&
-                          (integer<Total> || std::floating_point<Total>);
+concept plain_keyed_total =
+    standard_op<Op> && integer<Key> && (integer<Total> || std::floating_point<Total>);
 
 /// Room for up to `bound` pairs: the terminal's destination if that is two such arrays, else
 /// scratch.
@@ -54,8 +54,8 @@ struct reduce_by_key_stage : stage_tag {
       using total = total_t<Op, cuda::std::tuple_element_t<1, typename Flow::value_type>>;
       // One pass keeps no origins, and sizes its scratch before it knows the number of runs.
       if constexpr (gpu_run<Run> && !Run::waits && !UsesOrigins && has_known_count<Flow> &&
-                    plain_keyed_sum<Op, key, total>) {
-        return sum_in_one_pass<key, total>(run, in, later);
+                    plain_keyed_total<Op, key, total>) {
+        return reduce_in_one_pass<key, total>(run, in, later);
       } else {
         return reduce_found_runs<total>(run, in);
       }
@@ -66,12 +66,12 @@ struct reduce_by_key_stage : stage_tag {
 
  private:
   template <class Key, class Total, any_run Run, dense_flow Flow>
-  static auto sum_in_one_pass(Run& run, const Flow& pairs, const downstream<false>& later) {
+  auto reduce_in_one_pass(Run& run, const Flow& pairs, const downstream<false>& later) const {
     const auto keys = detail::keys_of(pairs);
     const auto out = detail::pair_space<Key, Total>(run, later, pairs.length.bound);
     auto* count = run.template scratch<index_t>(1);
-    sum_runs(run, keys, detail::cast_items<Total>(detail::values_of(pairs)), out.first, out.second,
-             count);
+    reduce_runs(run, keys, detail::cast_items<Total>(detail::values_of(pairs)),
+                detail::bind_op<Run::memory, Total>(op), out.first, out.second, count);
     const auto firsts = keys.template reread<false>(pointer_reader<Key>{out.first},
                                                     {pairs.length.bound, count}, keys.largest);
     return detail::pair_keys_with(firsts, pointer_reader<Total>{out.second});

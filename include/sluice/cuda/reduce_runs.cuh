@@ -1,4 +1,4 @@
-// The sum of each run in one pass, through cub::DeviceReduce::ReduceByKey.
+// The total of each run in one pass, through cub::DeviceReduce::ReduceByKey.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,7 @@
 #include <sluice/core/flow.hpp>
 #include <sluice/cuda/iterators.cuh>
 #include <sluice/cuda/launch.cuh>
+#include <sluice/cuda/scan.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI {
 namespace gpu {
@@ -33,19 +34,39 @@ struct store_sum {
   __device__ void operator()(index_t position, T sum) const { out[position] = T{} + sum; }
 };
 
+template <class Op, class T>
+auto totals_iterator(T* out) {
+  if constexpr (adds_numbers<Op, T>) {
+    return write_iterator<T, store_sum<T>>{{out}};
+  } else {
+    return out;
+  }
+}
+
+/// CUB has tunings for the plus that it knows.
+template <class T, class Op>
+auto tuned_op([[maybe_unused]] const Op& op) {
+  if constexpr (adds_numbers<Op, T>) {
+    return cuda::std::plus<>{};
+  } else if constexpr (Op::spelt_as_plus) {
+    return cuda::std::plus<T>{};
+  } else {
+    return op;
+  }
+}
+
 }  // namespace gpu
 
-template <gpu_run Run, dense_flow Keys, dense_flow Values, class Key, class Total>
-void sum_runs(Run& run, const Keys& keys, const Values& values, Key* out_keys, Total* out_sums,
-              index_t* count) {
-  const gpu::write_iterator<Total, gpu::store_sum<Total>> sums{{out_sums}};
+template <gpu_run Run, dense_flow Keys, dense_flow Values, class Op, class Key, class Total>
+void reduce_runs(Run& run, const Keys& keys, const Values& values, const Op& op, Key* out_keys,
+                 Total* out_totals, index_t* count) {
   gpu::call_cub(run, "cub::DeviceReduce::ReduceByKey", [&](void* temporary, std::size_t& bytes) {
     const auto reduce = [&](auto n) {
       return cub::DeviceReduce::ReduceByKey(
           temporary, bytes,
           gpu::read_iterator<Key>(gpu::value_at<typename Keys::items_type>{keys.items}), out_keys,
-          gpu::read_iterator<Total>(gpu::value_at<typename Values::items_type>{values.items}), sums,
-          count, cuda::std::plus<>{}, n, run.stream());
+          gpu::read_iterator<Total>(gpu::value_at<typename Values::items_type>{values.items}),
+          gpu::totals_iterator<Op>(out_totals), count, gpu::tuned_op<Total>(op), n, run.stream());
     };
     const index_t n = keys.length.bound;
     return n <= gpu::longest_for_narrow_offsets ? reduce(static_cast<std::int32_t>(n)) : reduce(n);
