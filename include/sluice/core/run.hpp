@@ -64,6 +64,7 @@ class run_base {
   [[nodiscard]] bool planning() const { return pass_ == pass::plan; }
   [[nodiscard]] bool rehearsing() const { return pass_ == pass::rehearsal; }
   [[nodiscard]] bool is_live() const { return pass_ == pass::live; }
+  [[nodiscard]] bool capturing() const { return capturing_; }
 
   // The machine.
 

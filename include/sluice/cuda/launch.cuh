@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <sluice/core/config.hpp>
+#include <sluice/core/direct_launcher.hpp>
 #include <sluice/core/extent.hpp>
 #include <sluice/core/run.hpp>
 #include <sluice/cuda/tuning.cuh>
@@ -17,6 +18,18 @@ void launch(run_base& run, void (*kernel)(Args...), index_t blocks, int threads,
   if (run.planning()) return;
   kernel<<<static_cast<unsigned>(blocks), threads, 0, run.stream()>>>(args...);
   run_base::check(cudaGetLastError(), "launching a kernel");
+}
+
+/// The same, for a kernel so short that the launch is most of its time.
+template <auto Kernel, class Argument>
+void launch_directly(run_base& run, index_t blocks, int threads, Argument argument) {
+  thread_local direct_launcher launcher;
+  if (run.is_live() && !run.capturing() &&
+      launcher.launch(reinterpret_cast<const void*>(Kernel), static_cast<unsigned>(blocks),
+                      static_cast<unsigned>(threads), run.stream(), &argument)) {
+    return;
+  }
+  gpu::launch(run, Kernel, blocks, threads, argument);
 }
 
 /// A grid of `block_threads` for `wanted` blocks' work: at least one block, and at most `waves`

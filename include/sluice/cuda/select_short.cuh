@@ -15,17 +15,29 @@ namespace sluice::detail::inline SLUICE_ABI::gpu {
 template <class Tuning>
 inline constexpr int short_tile = Tuning::short_select_words * block_threads;
 
+/// One parameter, since each further one slows the launch.
+template <class Items, writer Writer>
+struct short_select_job {
+  Items items;
+  extent length;
+  sink<Writer> to;
+  launch_state* state;
+  finish_signal signal;
+};
+
 template <class Tuning, class Items, writer Writer>
 __global__ void __launch_bounds__(block_threads, Tuning::short_select_blocks)
-    short_select_kernel(Items items, extent length, sink<Writer> to, launch_state* state,
-                        finish_signal signal) {
+    short_select_kernel(short_select_job<Items, Writer> job) {
+  const Items& items = job.items;
+  const sink<Writer>& to = job.to;
+  launch_state* const state = job.state;
   using value = typename Items::value_type;
   constexpr int words = Tuning::short_select_words;
   __shared__ int counts[block_warps];
   __shared__ int earlier_counts[block_warps];
   __shared__ counter earlier_tiles;
 
-  const auto n = static_cast<int>(length.get());
+  const auto n = static_cast<int>(job.length.get());
   const auto tile = static_cast<int>(blockIdx.x);
   const int tile_start = tile * short_tile<Tuning>;
   if (tile > 0 && tile_start >= n) return;
@@ -81,10 +93,10 @@ __global__ void __launch_bounds__(block_threads, Tuning::short_select_blocks)
     rank += __popc(marks[word]);
   }
 
-  if (signal.word == nullptr) return;
+  if (job.signal.word == nullptr) return;
   __syncthreads();
   if (threadIdx.x == 0 && (!is_chained || state->is_last_of(divide_up(n, short_tile<Tuning>)))) {
-    gpu::send(signal);
+    gpu::send(job.signal);
   }
 }
 
@@ -96,8 +108,9 @@ void select_short(run_base& run, const Items& items, const extent& length, const
   const index_t tiles = greater_of(1, divide_up(length.bound, short_tile<Tuning>));
   // Only a buffer has a mirror, and storing in one is the last work of a run.
   const finish_signal signal = to.limits.mirror != nullptr ? run.promise_signal() : finish_signal{};
-  gpu::launch(run, short_select_kernel<Tuning, Items, Writer>, tiles, block_threads, items, length,
-              to, tiles > 1 ? launch_state::of(run, tiles) : nullptr, signal);
+  launch_state* const state = tiles > 1 ? launch_state::of(run, tiles) : nullptr;
+  gpu::launch_directly<short_select_kernel<Tuning, Items, Writer>>(
+      run, tiles, block_threads, short_select_job<Items, Writer>{items, length, to, state, signal});
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu
