@@ -29,7 +29,7 @@ Function* driver_call(const char* name) {
 }  // namespace
 
 bool direct_launcher::launch(const void* kernel, unsigned blocks, unsigned threads, stream_t stream,
-                             void* argument) {
+                             void** arguments) {
   static auto* const get_current = driver_call<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
   static auto* const get_id = driver_call<decltype(cuCtxGetId)>("cuCtxGetId");
   static auto* const launch_kernel = driver_call<decltype(cuLaunchKernel)>("cuLaunchKernel");
@@ -51,7 +51,7 @@ bool direct_launcher::launch(const void* kernel, unsigned blocks, unsigned threa
     cuda_context_ = id;
   }
   return launch_kernel(static_cast<CUfunction>(function_), blocks, 1, 1, threads, 1, 1, 0, stream,
-                       &argument, nullptr) == CUDA_SUCCESS;
+                       arguments, nullptr) == CUDA_SUCCESS;
 }
 
 }  // namespace sluice::detail::inline SLUICE_LIB

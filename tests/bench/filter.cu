@@ -1,6 +1,4 @@
 // The main job: which items pass, at which indices.
-#include <thrust/sort.h>
-
 #include <cstdint>
 #include <string>
 
@@ -18,8 +16,6 @@ __global__ void one_atomic_a_match(const T* data, int n, T limit, int* out, int*
 }
 
 __global__ void do_nothing() {}
-
-void sort_on_device(int* items, index_t n) { thrust::sort(thrust::device, items, items + n); }
 
 /// Thrust, and the atomic kernel in the column "other". `ours` holds the right indices.
 template <class T>
@@ -71,18 +67,10 @@ void with_a_lambda(row& bench, int percent) {
 void unordered_bytes(row& bench) {
   const auto items = random_items<std::uint8_t>(full_size, 100);
   const std::uint8_t limit = 1;
-  indices_row(bench, raw(items), full_size, limit);
-  buffer<int> in_order(full_size);
-  buffer<int> hits(full_size);
-  const auto matches = items | on(bench.ctx) | where(_1 < limit);
-  matches | indices() | into(in_order);
-  const work select = [&] { matches | unordered() | indices() | into(hits); };
-  select();
-  const index_t count = hits.size();
-  sort_on_device(hits.data(), count);
-  bench.require_same(hits.data(), count, in_order.data(), in_order.size());
-  bench.forget("sluice");
-  bench.time("sluice", select);
+  const auto select = [&](buffer<int>& hits) {
+    items | on(bench.ctx) | where(_1 < limit) | unordered() | indices() | into(hits);
+  };
+  compare_indices(bench, raw(items), full_size, limit, select, order::any);
 }
 
 void unordered_values(row& bench) {

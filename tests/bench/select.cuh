@@ -4,7 +4,9 @@
 #include <thrust/copy.h>
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/sort.h>
 
+#include <concepts>
 #include <cub/device/device_select.cuh>
 #include <vector>
 
@@ -75,13 +77,22 @@ std::vector<work> cub_indices(const T* data, index_t n, T limit, Index* out, ind
           })};
 }
 
+template <std::integral T>
+void sort_on_device(T* items, index_t n) {
+  thrust::sort(thrust::device, items, items + n);
+}
+
+enum class order : bool { kept, any };
+
 /// Times `ours(buffer)` beside CUB, and gives the number of indices.
 template <class Index = int, class T, class Ours>
-index_t compare_indices(row& bench, const T* data, index_t n, T limit, const Ours& ours) {
+index_t compare_indices(row& bench, const T* data, index_t n, T limit, const Ours& ours,
+                        order result = order::kept) {
   sluice::buffer<Index> our_hits(n);
   thrust::device_vector<Index> hits(n);
   thrust::device_vector<index_t> count(1);
   ours(our_hits);
+  if (result == order::any) sort_on_device(our_hits.data(), our_hits.size());
   for (const work& call : cub_indices(data, n, limit, raw(hits), raw(count), bench.stream())) {
     call();
     bench.require_same(our_hits.data(), our_hits.size(), raw(hits), count[0]);

@@ -22,8 +22,9 @@ int threads_launched(detail::direct_launcher& launcher, unsigned blocks, unsigne
   const test::owned_stream stream(cudaStreamDefault);
   thrust::device_vector<int> total(1);
   int* address = total.data().get();
+  void* argument = static_cast<void*>(&address);
   if (!launcher.launch(reinterpret_cast<const void*>(count_threads), blocks, threads, stream.get(),
-                       static_cast<void*>(&address))) {
+                       &argument)) {
     return -1;
   }
   return total[0];

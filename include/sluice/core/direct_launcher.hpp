@@ -7,12 +7,12 @@
 
 namespace sluice::detail::inline SLUICE_LIB {
 
-/// For one kernel, which has one parameter, and for one thread. Only the CUDA back end defines it.
+/// For one kernel and one thread. Only the CUDA back end defines it.
 class direct_launcher {
  public:
   /// False if nothing was launched. The runtime may still succeed, and else it names the cause.
   [[nodiscard]] bool launch(const void* kernel, unsigned blocks, unsigned threads, stream_t stream,
-                            void* argument);
+                            void** arguments);
 
  private:
   void* function_ = nullptr;

@@ -233,8 +233,8 @@ void run_chained(run_base& run, const Worker& worker, const extent& length, bool
   launch_state* state = tiles > 1 ? launch_state::of(run, tiles) : nullptr;
   if (run.planning()) return;
   constexpr auto kernel = chain_kernel<Tuning, Worker>;
-  gpu::launch(run, kernel, grid_for<kernel>(run, lesser(tiles, reach), 1), block_threads, worker,
-              length, state, unordered);
+  gpu::launch_directly<kernel>(run, grid_for<kernel>(run, lesser(tiles, reach), 1), block_threads,
+                               worker, length, state, unordered);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <concepts>
 #include <cstddef>
 #include <sluice/core/config.hpp>
 #include <sluice/core/direct_launcher.hpp>
@@ -20,16 +21,18 @@ void launch(run_base& run, void (*kernel)(Args...), index_t blocks, int threads,
   run_base::check(cudaGetLastError(), "launching a kernel");
 }
 
-/// The same, for a kernel so short that the launch is most of its time.
-template <auto Kernel, class Argument>
-void launch_directly(run_base& run, index_t blocks, int threads, Argument argument) {
+/// The same, a microsecond sooner.
+template <auto Kernel, class... Args>
+  requires std::same_as<decltype(Kernel), void (*)(Args...)>
+void launch_directly(run_base& run, index_t blocks, int threads, Args... args) {
   thread_local direct_launcher launcher;
+  void* arguments[] = {static_cast<void*>(&args)...};
   if (run.is_live() && !run.capturing() &&
       launcher.launch(reinterpret_cast<const void*>(Kernel), static_cast<unsigned>(blocks),
-                      static_cast<unsigned>(threads), run.stream(), &argument)) {
+                      static_cast<unsigned>(threads), run.stream(), arguments)) {
     return;
   }
-  gpu::launch(run, Kernel, blocks, threads, argument);
+  gpu::launch(run, Kernel, blocks, threads, args...);
 }
 
 /// A grid of `block_threads` for `wanted` blocks' work: at least one block, and at most `waves`

@@ -63,12 +63,14 @@ __device__ inline void store_relaxed(counter* to, counter value) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
 }
 
-/// Tells the host that it may read all that this thread wrote or saw.
-__device__ inline void send(const finish_signal& signal) {
-  asm volatile("st.release.sys.global.u64 [%0], %1;"
-               :
-               : "l"(signal.word), "l"(signal.serial)
-               : "memory");
+/// For one thread of each of `blocks` blocks, after a barrier. The last to call tells the host that
+/// it may read all that they wrote. Each fences before it counts, so that the fences overlap.
+__device__ inline void send(const finish_signal& signal, launch_state* state, index_t blocks) {
+  __threadfence_system();
+  const auto last = static_cast<unsigned>(blocks - 1);
+  if (last == 0 || atomicInc(&state->finished_blocks, last) == last) {
+    *static_cast<volatile std::uint64_t*>(signal.word) = signal.serial;
+  }
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

@@ -88,9 +88,8 @@ void store_items(Run& run, const Flow& in, const sink<Writer>& to) {
                      in.unordered);
   } else {
     run.note_call("one-launch select kernel, holding a mask");
-    // This one hardly waits for other tiles, so it gains nothing from giving up the order.
     gpu::run_chained(run, gpu::marking_worker<gpu::tuning, items, Writer>{in.items, to}, in.length,
-                     false);
+                     in.unordered);
   }
 }
 

@@ -95,8 +95,8 @@ __global__ void __launch_bounds__(block_threads, Tuning::short_select_blocks)
 
   if (job.signal.word == nullptr) return;
   __syncthreads();
-  if (threadIdx.x == 0 && (!is_chained || state->is_last_of(divide_up(n, short_tile<Tuning>)))) {
-    gpu::send(job.signal);
+  if (threadIdx.x == 0) {
+    gpu::send(job.signal, state, is_chained ? divide_up(n, short_tile<Tuning>) : 1);
   }
 }
 
