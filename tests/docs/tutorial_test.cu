@@ -46,7 +46,7 @@ TEST_F(Tutorial, FirstPipeline) {
   const index_t how_many = hot | count();          // 3
   const std::vector<int> cells = hot | indices();  // 1, 3, 4
   // [end first]
-  EXPECT_EQ(heat, readings());
+  EXPECT_EQ(heat | to<std::vector>(), readings() | to<std::vector>());
   EXPECT_EQ(how_many, 3);
   EXPECT_THAT(cells, ElementsAre(1, 3, 4));
 }

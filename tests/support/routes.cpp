@@ -2,13 +2,17 @@
 
 #include <gtest/gtest.h>
 
+#include <string_view>
 #include <vector>
 
+#include "support/data.hpp"
 #include "support/device.hpp"
 #include "support/graph.hpp"
 
 namespace test {
 namespace {
+
+constexpr const char* cub_route = "lowering::cub";
 
 const std::vector<route>& routes() {
   static sluice::context automatic;
@@ -21,7 +25,7 @@ const std::vector<route>& routes() {
     static sluice::context as_long;
     sluice::detail::treat_inputs_as_long(*sluice::detail::access::state(as_long));
     list.push_back({"kernels for long inputs", &as_long, as_long.stream(), false});
-    list.push_back({"lowering::cub", &cub, cub.stream(), false});
+    list.push_back({cub_route, &cub, cub.stream(), false});
     list.push_back({"graph", &automatic, automatic.stream(), true});
     list.push_back({"graph of kernels for long inputs", &as_long, as_long.stream(), true});
     list.push_back({"graph of lowering::cub", &cub, cub.stream(), true});
@@ -60,7 +64,15 @@ void route::submit(const std::function<void()>& work) const {
 void for_each_route(const std::function<void(const route&)>& body) {
   for (const route& each : routes()) {
     SCOPED_TRACE(testing::Message() << "route: " << each.name);
-    body(each);
+    if (light() && std::string_view(each.name) == cub_route) {
+      // initcheck sees nothing in scratch that earlier tests have written. A bare stream gets fresh
+      // scratch anyway, but cannot take this lowering.
+      sluice::context fresh;
+      fresh.set_lowering(sluice::lowering::cub);
+      body({each.name, &fresh, fresh.stream(), false});
+    } else {
+      body(each);
+    }
   }
 }
 

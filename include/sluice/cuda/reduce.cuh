@@ -5,6 +5,7 @@
 #include <cub/block/block_reduce.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <sluice/core/config.hpp>
+#include <sluice/core/padding.hpp>
 #include <sluice/core/reducer.hpp>
 #include <sluice/cuda/iterators.cuh>
 #include <sluice/cuda/launch.cuh>
@@ -134,8 +135,9 @@ template <class Items, reducer Reducer, class Out>
 void reduce_by_cub(run_base& run, const Items& items, const extent& length, const Reducer& fold,
                    Out* out) {
   using state = typename Reducer::state;
-  auto* total = run.scratch<state>(1);
+  auto* total = zeroed_if_padded<state>(run, 1);
   gpu::call_cub(run, "cub::DeviceReduce", [&](void* temporary, std::size_t& bytes) {
+    if (temporary != nullptr) zero_if_padded<state>(run, temporary, bytes);
     return cub::DeviceReduce::Reduce(
         temporary, bytes, gpu::read_iterator<state>(state_at<Items, Reducer>{items, length, fold}),
         total, length.bound, combine_states<Reducer>{fold}, fold.identity(), run.stream());

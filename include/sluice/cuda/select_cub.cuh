@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cub/device/device_select.cuh>
 #include <sluice/core/config.hpp>
+#include <sluice/core/padding.hpp>
 #include <sluice/core/sink.hpp>
 #include <sluice/cuda/iterators.cuh>
 #include <sluice/cuda/launch.cuh>
@@ -83,7 +84,7 @@ void select_exactly_by_cub(run_base& run, const Items& items, const extent& leng
   using sink_type = decltype(make_sink(index_t{}));
   using value = typename sink_type::value_type;
   const index_t n = run.read_length(length);
-  auto* staged = run.scratch<value>(n);
+  auto* staged = zeroed_if_padded<value>(run, n);
   auto* count = run.scratch<index_t>(1);
   const sink<pointer_writer<value>> all{{staged}, {.capacity = n, .length = length_ref(count)}};
   gpu::select_by_cub(run, items, {n}, all);
