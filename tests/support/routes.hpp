@@ -18,7 +18,7 @@ struct route {
 };
 
 /// Calls `body` for each route, and names the route in any failure. The contexts are shared by all
-/// tests, so that their scratch is never fresh.
+/// tests, so that their scratch is stale; only a light run gives `lowering::cub` a new one.
 void for_each_route(const std::function<void(const route&)>& body);
 
 /// The same for the routes that allow a terminal that waits.
