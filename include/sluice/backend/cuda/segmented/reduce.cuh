@@ -55,13 +55,15 @@ template <class Items, grouping Groups, reducer Reducer, writer Writer>
 void reduce_chunks(execution& exec, const Items& items, index_t bound, const Groups& groups,
                    const Reducer& fold, const Writer& out) {
   exec.note_call("kernel that reduces each group");
+  constexpr auto kernel = reduce_chunks_kernel<Items, Groups, Reducer, Writer>;
+  // Chunks take equally long, so a part of a wave would leave most of the GPU idle at the end.
+  const index_t wave = gpu::grid_for<kernel>(exec, unbounded, 1) * block_warps;
+  const index_t waves = max_index(1, (segmented_tuning::most_chunks + (wave / 2)) / wave);
   const index_t chunks =
-      planned_chunks(bound, groups.count.bound, segmented_tuning::least_chunk_steps,
-                     segmented_tuning::most_chunks);
+      planned_chunks(bound, groups.count.bound, segmented_tuning::least_chunk_steps, waves * wave);
   const auto results = segment_partials<Reducer, Writer>::allocate(exec, chunks, out);
-  gpu::launch(exec, reduce_chunks_kernel<Items, Groups, Reducer, Writer>,
-              cuda::ceil_div(chunks, block_warps), block_threads, items, groups, fold, chunks,
-              results);
+  gpu::launch(exec, kernel, cuda::ceil_div(chunks, block_warps), block_threads, items, groups, fold,
+              chunks, results);
   if (chunks == 1) return;
   gpu::launch(exec, close_spanning_kernel<Reducer, Writer>, cuda::ceil_div(chunks, block_threads),
               block_threads, fold, chunks, results);
