@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "support/data.hpp"
 #include "support/fixtures.hpp"
@@ -40,6 +41,21 @@ TEST_F(Aliasing, ATransformInPlaceNeedsNoCopy) {
   items | on(ctx) | transform(_1 * 2) | into(items);
   EXPECT_EQ(test::items_of(items), std::vector<int>(5000, 6));
   for (const auto& [address, block] : blocks.live) EXPECT_LT(block.capacity(), 5000);
+}
+
+TEST_F(Aliasing, AnUnorderedFilterInPlaceLosesNothing) {
+  const int n = test::light() ? 20'000 : 3'000'000;
+  std::vector<int> values(n);
+  std::iota(values.begin(), values.end(), 0);
+  std::vector<int> expected = values;
+  std::erase_if(expected, [](int value) { return value % 10 == 0; });
+  test::for_each_route([&](const test::route& way) {
+    auto items = test::buffer_of(values);
+    test::run(way, items | where(_1 % 10 != 0) | unordered(), into(items));
+    auto kept = test::items_of(items);
+    std::ranges::sort(kept);
+    EXPECT_TRUE(test::same_items(kept, expected));
+  });
 }
 
 TEST_F(Aliasing, AnyOtherOverlapIsRefusedBeforeALaunch) {

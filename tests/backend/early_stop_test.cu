@@ -1,7 +1,8 @@
-// any, all, first and take stop early on the CPU, and give what a whole pass would.
+// any, all, first and take stop early, and give what a whole pass would.
 #include <atomic>
 #include <vector>
 
+#include "support/data.hpp"
 #include "support/expect.hpp"
 
 namespace {
@@ -18,6 +19,57 @@ struct counts_from {
     return position >= start;
   }
 };
+
+using EarlyStop = test::on_device;
+
+/// Keeps every third position from `start` on, and notes whether it saw `watched`.
+struct thirds_from {
+  index_t start;
+  index_t watched;
+  int* seen;
+
+  SLUICE_FN bool operator()(index_t position) const {
+    if (position == watched) *seen = 1;
+    return position >= start && (position - start) % 3 == 0;
+  }
+};
+
+TEST_F(EarlyStop, HeavyInputsAreNotReadToTheEnd) {
+  constexpr index_t n = index_t{1} << 30;
+  thrust::device_vector<int> seen(1);
+  const auto kept = iota(n) | where(thirds_from{5, n - 1, seen.data().get()});
+  context ctx;
+  EXPECT_TRUE(kept | on(ctx) | any());
+  EXPECT_FALSE(kept | on(ctx) | transform(_1 < 0) | all());
+  EXPECT_EQ(kept | on(ctx) | first(-1), 5);
+  EXPECT_EQ(kept | on(ctx) | take(2) | to<std::vector>(), (std::vector<index_t>{5, 8}));
+  EXPECT_EQ(seen[0], 0);
+}
+
+TEST_F(EarlyStop, FindsTheEarliestMatchesInAnyStripeOrChunk) {
+  const index_t n = test::light() ? 40'000 : 40'000'000;
+  for (const index_t start : {index_t{0}, index_t{1020}, index_t{16'383}, (index_t{1} << 20) - 4,
+                              (index_t{1} << 24) - 1, n / 2, n - 4, n}) {
+    SCOPED_TRACE(start);
+    std::vector<index_t> expected;
+    for (index_t i = start; i < n && i < start + 12; i += 3) expected.push_back(i);
+    const auto kept = iota(n) | where(thirds_from{start, -1, nullptr});
+    test::expect_value(kept, first(-1), start < n ? start : -1);
+    test::expect_items(kept | take(4), expected);
+  }
+}
+
+TEST_F(EarlyStop, TakeJoinsChunksOfBytesThatAreNotAligned) {
+  const auto values = test::patterned_items<std::uint8_t>(test::pattern::sparse, 40'000);
+  const thrust::device_vector<std::uint8_t> bytes(values);
+  std::vector<index_t> expected;
+  for (index_t i = 3; i < std::ssize(values); ++i) {
+    if (values[i] > test::match_limit) expected.push_back(i - 3);
+  }
+  expected.resize(std::min<std::size_t>(expected.size(), 1000));
+  const auto part = device_span(bytes.data().get() + 3, std::ssize(values) - 3);
+  test::expect_stored(part | where(_1 > test::match_limit) | take(1000) | indices(), expected);
+}
 
 TEST(EarlyStopOnHost, LooksAtLittleOfALongInput) {
   constexpr index_t n = index_t{1} << 24;

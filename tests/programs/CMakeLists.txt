@@ -1,8 +1,11 @@
 # Each file is a whole program, for what only a process can show, such as a clean exit.
-# It passes if it exits 0 and prints nothing. Those named gpu_* need the CUDA back end.
+# It passes if it exits 0 and prints nothing. Those named gpu_* need the CUDA back end, and host_*
+# the host one.
 
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
-if(NOT SLUICE_BACKEND STREQUAL "cuda")
+if(SLUICE_BACKEND STREQUAL "cuda")
+  list(FILTER sources EXCLUDE REGEX "/host_[^/]*$")
+else()
   list(FILTER sources EXCLUDE REGEX "/gpu_[^/]*$")
 endif()
 foreach(source IN LISTS sources)
@@ -21,4 +24,6 @@ if(SLUICE_BACKEND STREQUAL "cuda")
   foreach(call IN ITEMS cudaDeviceGetAttribute cudaMemPoolCreate cudaFree)
     target_link_options(program_gpu_mocked PRIVATE LINKER:--wrap=${call})
   endforeach()
+else()
+  set_target_properties(program_host_gnu_dialect PROPERTIES CXX_EXTENSIONS ON)
 endif()

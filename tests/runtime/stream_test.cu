@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <numeric>
 
 #include "support/data.hpp"
 #include "support/fixtures.hpp"
@@ -153,6 +154,44 @@ TEST_F(Stream, GatedMultiprocessorsLeaveTwoThatFinishTheWork) {
       EXPECT_TRUE(held.is_closed());
     });
   }
+}
+
+TEST_F(Stream, GatedMultiprocessorsLeaveOneThatFinishesScansRunsAndSorts) {
+  int multiprocessors = 0;
+  test::check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+  const auto values = test::random_items<int>(5'000'000, 0, 3);
+  std::vector<int> sums(values.size());
+  std::inclusive_scan(values.begin(), values.end(), sums.begin());
+  std::vector<int> sums_in_runs;
+  std::vector<int> totals_of_runs;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (i == 0 || values[i] != values[i - 1]) totals_of_runs.push_back(0);
+    sums_in_runs.push_back(totals_of_runs.back() += values[i]);
+  }
+  auto sorted = values;
+  std::ranges::sort(sorted);
+
+  const auto items = test::device_ints(values);
+  buffer<int> out(std::ssize(values));
+  const test::owned_stream crowd;
+  const test::owned_stream stream;
+  context ctx(stream.get());
+  const auto expect = [&](const auto& pipeline, const std::vector<int>& expected) {
+    pipeline | into(out);
+    ctx.sync();
+    out.clear();
+    {
+      const test::gate held(crowd.get(), std::max(multiprocessors - 1, 1), true);
+      pipeline | into(out);
+      ctx.sync();
+      EXPECT_TRUE(held.is_closed());
+    }
+    EXPECT_TRUE(test::same_items(test::items_of(out), expected));
+  };
+  expect(items | on(ctx) | inclusive_scan(), sums);
+  expect(zip(items, items) | on(ctx) | scan_by_key() | transform(_2), sums_in_runs);
+  expect(zip(items, items) | on(ctx) | reduce_by_key() | transform(_2), totals_of_runs);
+  expect(items | on(ctx) | sort(), sorted);
 }
 
 TEST_F(Stream, HeavyFiltersOnEightStreamsAtOnce) {

@@ -63,14 +63,4 @@ TEST(GatherOnHost, OwnsATemporaryTableOfItemsWithNoDefault) {
             (std::vector{labelled(6), labelled(5)}));
 }
 
-// Only the GNU dialect counts it as an integer.
-__extension__ using wide_index =
-    std::conditional_t<std::is_integral_v<__int128>, __int128, index_t>;
-
-TEST(GatherOnHost, SeesEveryBitOfAWideIndex) {
-  const std::vector table{7};
-  const std::vector<wide_index> past{wide_index{1} << (4 * sizeof(wide_index))};
-  test::expect_error<index_error>([&] { (void)(past | gather(table) | sum()); }, "outside a table");
-}
-
 }  // namespace

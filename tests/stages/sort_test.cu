@@ -82,6 +82,17 @@ TEST_F(Sort, MergesAtEveryTileEdge) {
   }
 }
 
+TEST_F(Sort, MergesItemsAloneAtEveryTileEdge) {
+  constexpr index_t tile = 17 * 256;
+  for (const index_t n : {index_t{16}, index_t{17}, index_t{18}, tile - 1, tile, tile + 1,
+                          (2 * tile) + 1, (5 * tile) - 1}) {
+    auto values = test::random_items<int>(n, 0, 999);
+    const thrust::device_vector<int> items(values);
+    std::ranges::stable_sort(values, by_tens{});
+    test::expect_stored(items | sort(by_tens{}), values);
+  }
+}
+
 TEST_F(Sort, PutsNanLastAndTiesTheZerosInAnArgsort) {
   for (const index_t n : {0, 1, 100, 20'001}) {
     const auto values = awkward_numbers<float>(n);

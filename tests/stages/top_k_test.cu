@@ -42,9 +42,9 @@ TEST_F(TopK, GivesTheLargestFirstAndTiesToTheEarliest) {
   }
 }
 
-// These k give tiles of 512 (or the widest that fits), 64, 32, 16 and 4 items, and then none.
+// These k give tiles of 1024, 64, 32, 16 and 4 items, and then none.
 TEST_F(TopK, SelectsWithEveryWidthOfTile) {
-  const index_t n = test::light() ? 20'011 : (1 << 18) + 3;
+  const index_t n = test::light() ? 20'011 : (1 << 20) + 3;
   expect_top_positions(test::random_items<float>(n, -50'000, 50'000),
                        {1, n >> 12, n >> 10, n >> 8, n >> 4, n >> 1});
 }
@@ -57,6 +57,25 @@ TEST_F(TopK, FindsWinnersThatShareATileOrLieInTheShortOne) {
     expect_top_positions(values, {1, 100});
     std::ranges::reverse(values);
     expect_top_positions(values, {1, 100});
+  }
+}
+
+template <class Key>
+void expect_top_of_ties(const std::vector<Key>& values) {
+  const auto items = test::buffer_of(values, 50'000);
+  for (const index_t k : {1, 33, 500}) {
+    std::vector<index_t> order(values.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater<>{}, [&](index_t i) { return values[i]; });
+    order.resize(std::min(k, std::ssize(order)));
+    test::expect_stored(items | top_k(k) | indices(), order);
+  }
+}
+
+TEST_F(TopK, ChoosesAmongTiedTilesByKeysOfAnyWidth) {
+  for (const index_t n : {0, 7, 20'011}) {
+    expect_top_of_ties(test::random_items<std::int8_t>(n, -128, 127));
+    expect_top_of_ties(test::random_items<std::int64_t>(n, -3000, 3000));
   }
 }
 

@@ -23,7 +23,7 @@ struct three_bytes {
 /// Combines `values` into the middle of an array of `init`, whose ends must stay as they are.
 template <class T, class Op>
 void expect_combined(const std::vector<T>& values, const T& init, const Op& op) {
-  for (const int room : {1, 14, 1001}) {
+  for (const int room : {1, 14, 1001, 40'000}) {  // the last has too many for partial totals
     const auto positions = test::random_items<int>(std::ssize(values), 0, room - 1);
     const std::vector<T> before(room + 2, init);
     std::vector<T> expected = before;

@@ -57,7 +57,7 @@ class atomic_combiner {
   SLUICE_FN void operator()(T* address, const T& value) const {
     constexpr op_kind kind = op_kind_of<Op, T>;
     if constexpr (fills_word && std::is_arithmetic_v<T> && kind == op_kind::plus) {
-      shared_word<T>(*address).fetch_add(value, relaxed);
+      detail::atomic_add(address, value);
     } else if constexpr (fills_word && integer<T> && kind == op_kind::minimum) {
       shared_word<T>(*address).fetch_min(value, relaxed);
     } else if constexpr (fills_word && integer<T> && kind == op_kind::maximum) {

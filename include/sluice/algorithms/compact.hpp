@@ -4,6 +4,7 @@
 #include <limits>
 #include <sluice/backend/for_each.hpp>
 #include <sluice/backend/select.hpp>
+#include <sluice/base/atomics.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -84,36 +85,66 @@ inline void require_bound(const execution& exec, index_t& bound, const char* op)
   bound = 0;
 }
 
+/// A waiting terminal counts survivors before it finds them room, unless only this few are wanted.
+inline constexpr index_t short_prefix = index_t{1} << 20;
+
+/// Stores the first `limit` survivors through `allocate(room)`, and gives their length. More than
+/// that go to `too_many`, if set. With `MayStop`, they need not be looked at.
+template <bool MayStop, any_execution Exec, filtered_flow Flow, std::invocable<index_t> Allocate>
+extent store_survivors(Exec& exec, const Flow& in, [[maybe_unused]] const char* op, index_t limit,
+                       const error_reporter& too_many, const Allocate& allocate) {
+  auto* length = exec.template temporary<index_t>(1);
+  index_t bound = min_index(limit, in.length.bound);
+  const auto make_room = [&](index_t items) {
+    sink_limits limits = room_for(min_index(bound, items), too_many, length_ref(length));
+    limits.may_stop_when_full = MayStop;
+    return detail::make_sink(allocate(limits.capacity), limits);
+  };
+  if constexpr (Exec::synchronizes) {
+    if constexpr (MayStop) {
+      if (limit <= short_prefix) {
+        store_items(exec, in, make_room(bound));
+        return {bound, length};
+      }
+    }
+    select_exactly(exec, in, make_room, MayStop ? limit : unbounded);
+  } else {
+    require_bound(exec, bound, op);
+    store_items(exec, in, make_room(bound));
+  }
+  return {bound, length};  // later checks that go by the bound must not depend on the data
+}
+
 /// An unfiltered flow of the first `limit` survivors. It stores only their positions: the values
-/// are computed again when they are read. More than `limit` survivors go to `too_many`, if set.
-template <any_execution Exec, any_flow Flow>
+/// are computed again when they are read.
+template <bool MayStop = false, any_execution Exec, any_flow Flow>
 auto compact(Exec& exec, const Flow& in, const char* op, index_t limit = unbounded,
              const error_reporter& too_many = {}) {
   if constexpr (!Flow::filtered) {
     return in;
   } else {
-    auto* length = exec.template temporary<index_t>(1);
-    index_t bound = min_index(limit, in.length.bound);
-    const bool may_stop = limit != unbounded && too_many.record == nullptr;
     position_array kept{};
-    const auto make_room = [&](index_t items) {
-      bound = min_index(bound, items);
-      kept = position_array::allocate(exec, bound, in.length.bound);
-      sink_limits limits = room_for(bound, too_many, length_ref(length));
-      limits.may_stop_when_full = may_stop;
-      return detail::make_sink(kept, limits);
-    };
-    if constexpr (Exec::synchronizes) {
-      [[maybe_unused]] const index_t planned = bound;
-      select_exactly(exec, in.map(position_step{}), make_room, may_stop ? limit : unbounded);
-      // Later checks that go by the bound must not depend on the data.
-      return detail::pick_items<false>(in, listed_position<position_array>{kept},
-                                       {planned, length});
-    } else {
-      require_bound(exec, bound, op);
-      store_items(exec, in.map(position_step{}), make_room(bound));
-      return detail::pick_items<false>(in, listed_position<position_array>{kept}, {bound, length});
-    }
+    const extent length = detail::store_survivors<MayStop>(
+        exec, in.map(position_step{}), op, limit, too_many,
+        [&](index_t room) { return kept = position_array::allocate(exec, room, in.length.bound); });
+    return detail::pick_items<false>(in, listed_position<position_array>{kept}, length);
+  }
+}
+
+/// `compact`, for a stage that needs no positions. If no later one needs origins either, it stores
+/// small values themselves, which saves the gather.
+template <any_execution Exec, any_flow Flow>
+auto compact_items(Exec& exec, const Flow& in, const char* op) {
+  using value = typename Flow::value_type;
+  if constexpr (Flow::filtered && !Flow::has_origins && single_word<value>) {
+    value* kept = nullptr;
+    const extent length =
+        detail::store_survivors<false>(exec, in, op, unbounded, {}, [&](index_t room) {
+          return temporary_writer<value>{kept = exec.template temporary<value>(room)};
+        });
+    return in.template with_reader<false>(pointer_reader<value>{kept}, length, in.bounds);
+  } else {
+    return detail::compact(exec, in, op);
   }
 }
 
@@ -137,7 +168,7 @@ Flow with_host_bound(Exec& exec, Flow in, const char* op) {
 /// What a stage that stores works on: no gaps, and a bound that can size scratch.
 template <any_execution Exec, any_flow Flow>
 auto compact_and_bound(Exec& exec, const Flow& in, const char* op) {
-  return detail::with_host_bound(exec, detail::compact(exec, in, op), op);
+  return detail::with_host_bound(exec, detail::compact_items(exec, in, op), op);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -1,4 +1,4 @@
-// `materialize`, for primitives that fill whole arrays and take no writer, as CUB's sorts do.
+// `materialize`, for primitives that fill whole arrays and take no writer, as sorts do.
 #pragma once
 
 #include <sluice/algorithms/materialize.hpp>
@@ -17,7 +17,7 @@ class output_arrays {
  public:
   output_arrays(execution& exec, const sink<Writer>& to) : exec_(&exec), to_(to) {}
 
-  /// For the items' values. The primitive may write up to the bound.
+  /// For the items' values. The primitive must write nothing past their real length.
   template <class T>
   T* values(const extent& length) {
     return array<T, std::is_same_v<Steps, no_steps>>(length);
@@ -62,8 +62,7 @@ class output_arrays {
   }
 
   bool claim(const extent& length) {
-    gave_destination_ = length.device_value == nullptr && length.bound <= to_.limits.capacity &&
-                        to_.limits.start == nullptr;
+    gave_destination_ = length.bound <= to_.limits.capacity && to_.limits.start == nullptr;
     return gave_destination_;
   }
 

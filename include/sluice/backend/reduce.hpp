@@ -4,12 +4,17 @@
 //   Writes the result to *out.
 // count_bins(exec, flow, bins, counts)
 //   How often a flow gives each of 0 to bins - 1. It ignores -1. The flow's bound is its length.
+// combine_by_slot(exec, flow, slots, op, put)
+//   Calls put(slot, value) for each (slot, value) item, in any order. It may first combine values
+//   for one slot with `op`. Each slot is in [0, slots).
 #pragma once
 
+#include <sluice/backend/cpu/combine.hpp>
 #include <sluice/backend/cpu/histogram.hpp>
 #include <sluice/backend/cpu/reduce.hpp>
 
 #if SLUICE_DETAIL_KERNELS
+#include <sluice/backend/cuda/reduce/combine.cuh>
 #include <sluice/backend/cuda/reduce/histogram.cuh>
 #include <sluice/backend/cuda/reduce/reduce.cuh>
 #endif

@@ -6,9 +6,12 @@
 //   The same for the `column_groups` of a flow in row-major order.
 // segmented_scan(exec, flow, op, writer)
 //   The inclusive scan of an unfiltered, bounded flow of `flagged` items, anew from each head flag.
-// reduce_equal_runs(exec, keys, values, op, out_keys, out_totals, count)
-//   Optional: a back end says with `one_pass_by_key` which flows it takes. Stores the key and the
-//   total of each run of equal keys, and their number. The arrays have room for the length.
+// scan_columns(exec, flow, groups, op, writer)
+//   The same, where the heads are those of `equal_groups` whose neighbours are side by side in
+//   memory.
+// reduce_flagged(exec, flow, labels, op, writer, count)
+//   Optional: see `reduces_runs_in_one_pass`. For each run of such a flow, puts the tuple of what
+//   `labels` reads at its head, and its total. Writes the number of runs to *count.
 #pragma once
 
 #include <sluice/backend/cpu/segmented_reduce.hpp>
@@ -18,4 +21,5 @@
 #include <sluice/backend/cuda/segmented/reduce.cuh>
 #include <sluice/backend/cuda/segmented/reduce_by_key.cuh>
 #include <sluice/backend/cuda/segmented/scan.cuh>
+#include <sluice/backend/cuda/segmented/scan_columns.cuh>
 #endif

@@ -2,6 +2,8 @@
 //
 // store_items(exec, flow, sink)
 //   Stores the survivors of a filtered flow, in order unless flow.unordered, and finishes the sink.
+// compacts_in_place<Flow>(exec)
+//   Whether store_items reads each item of such a flow once, before it writes that position.
 // select_exactly(exec, flow, make_sink, enough = unbounded)
 //   For an execution that synchronizes. Counts the survivors, and stores them in make_sink(count),
 //   which it finishes. The count is 0 unless the pass is live. It may stop counting at `enough`.

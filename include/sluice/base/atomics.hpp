@@ -29,6 +29,29 @@ SLUICE_FN void store_whole(Word* address, Word value) {
 #endif
 }
 
+/// A relaxed addition with no result, in global memory. `fetch_add` takes a generic address, and
+/// for that the GPU returns a result, which costs a third of the rate.
+template <class T>
+  requires(std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8))
+SLUICE_FN void atomic_add(T* address, T value) {
+#if defined(__CUDA_ARCH__)
+  const std::size_t global = __cvta_generic_to_global(address);
+  if constexpr (std::is_same_v<T, float>) {
+    asm volatile("red.relaxed.gpu.global.add.f32 [%0], %1;" ::"l"(global), "f"(value));
+  } else if constexpr (std::is_same_v<T, double>) {
+    asm volatile("red.relaxed.gpu.global.add.f64 [%0], %1;" ::"l"(global), "d"(value));
+  } else if constexpr (sizeof(T) == 4) {
+    asm volatile("red.relaxed.gpu.global.add.u32 [%0], %1;" ::"l"(global),
+                 "r"(std::uint32_t(value)));
+  } else {
+    asm volatile("red.relaxed.gpu.global.add.u64 [%0], %1;" ::"l"(global),
+                 "l"(std::uint64_t(value)));
+  }
+#else
+  shared_word<T>(*address).fetch_add(value, relaxed);
+#endif
+}
+
 /// Exponential back-off after a failed compare-and-swap.
 class backoff {
  public:

@@ -17,6 +17,11 @@ template <class T>
 concept plain_data =
     std::is_object_v<T> && std::is_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
 
+/// Cheaper to move along than to look up afterwards.
+template <class T>
+concept light_value = plain_data<T> && std::is_default_constructible_v<T> &&
+                      std::is_copy_assignable_v<T> && sizeof(T) <= 16;
+
 template <class T>
 inline constexpr bool is_tuple = false;
 template <class... Ts>

@@ -41,6 +41,9 @@ struct column_groups : equal_groups {
   index_t pitch;
 };
 
+/// The same columns, once their members have been put in that order.
+struct linearized_columns : equal_groups {};
+
 /// What a segmented flow's positions stand for: a flow of members, and the groups that they form.
 template <any_flow Members, grouping Groups, bool Sized>
 struct segments_of {

@@ -77,7 +77,10 @@ struct storage_offset {
 
   SLUICE_FN index_t operator()(index_t position) const {
     const index_t row = cols.quotient(position);
-    const index_t col = position - (row * cols.value());
+    return at(row, position - (row * cols.value()));
+  }
+
+  [[nodiscard]] SLUICE_FN index_t at(index_t row, index_t col) const {
     return (row * row_stride) + (Packing == packing::strided ? col * col_stride : col);
   }
 };
@@ -113,6 +116,10 @@ struct matrix_writer {
     storage.put(offset(position), value);
   }
 };
+
+/// A reader or writer of a matrix whose columns may be nearer in memory than its rows.
+template <class Access>
+concept strided_access = std::is_same_v<decltype(Access::offset), storage_offset<packing::strided>>;
 
 template <packing Packing, reader Storage>
 auto matrix_flow(const Storage& storage, const matrix_layout& layout,

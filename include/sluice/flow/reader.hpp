@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cuda/std/utility>
-#include <sluice/base/config.hpp>
+#include <sluice/base/record_access.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -34,7 +34,7 @@ struct pointer_reader {
 
   SLUICE_DETAIL_MAY_CALL_HOST
   SLUICE_FN item<T> operator()(index_t position) const {
-    return {data[position], position, position};
+    return {detail::load_element(data, position), position, position};
   }
 };
 
@@ -46,6 +46,10 @@ inline constexpr bool is_pointer_reader<pointer_reader<T>> = true;
 /// Gives tuples of the items of plain arrays. `columns()` is a tuple of pointers to those.
 template <class R>
 concept reads_columns = requires(const R& read) { read.columns(); };
+
+/// `wrapped()` is the reader of its main input, which it reads at or next to the same position.
+template <class R>
+concept wraps_reader = requires(const R& read) { read.wrapped(); };
 
 struct position_reader {
   static constexpr bool numbers_afresh = true;

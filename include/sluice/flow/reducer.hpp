@@ -41,6 +41,19 @@ SLUICE_FN typename Reducer::state lift_item(const Reducer& fold, const item<T>& 
   }
 }
 
+/// `combine`, where the items of `later` all have higher positions. A reducer that compares
+/// positions can save that with an `extend` of its own.
+SLUICE_DETAIL_MAY_CALL_HOST
+template <reducer Reducer>
+SLUICE_FN typename Reducer::state extend(const Reducer& fold, const typename Reducer::state& total,
+                                         const typename Reducer::state& later) {
+  if constexpr (requires { fold.extend(total, later); }) {
+    return fold.extend(total, later);
+  } else {
+    return fold.combine(total, later);
+  }
+}
+
 SLUICE_DETAIL_MAY_CALL_HOST
 template <reducer Reducer, class Out>
 SLUICE_FN void write_result(const Reducer& fold, const typename Reducer::state& total, Out* out) {

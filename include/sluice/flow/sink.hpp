@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sluice/base/length_ref.hpp>
+#include <sluice/base/record_access.hpp>
 #include <sluice/runtime/fault.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -19,7 +20,12 @@ struct pointer_writer {
   SLUICE_DETAIL_MAY_CALL_HOST
   template <class Value>
   SLUICE_FN void put(index_t position, const Value& value) const {
-    data[position] = detail::convert<T>(value);
+    if constexpr (vector_record<T>) {
+      const T record = detail::convert<T>(value);
+      if (!detail::store_as_vectors(data, position, record)) data[position] = record;
+    } else {
+      data[position] = detail::convert<T>(value);
+    }
   }
 };
 

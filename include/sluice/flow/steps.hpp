@@ -144,6 +144,7 @@ struct fused {
 
   SLUICE_FN item<T> operator()(index_t position) const { return steps.replay(read(position)); }
   [[nodiscard]] SLUICE_FN bool keeps(index_t position) const { return steps.keeps(read(position)); }
+  [[nodiscard]] SLUICE_FN const Reader& wrapped() const { return read; }
 
   template <class Next>
   SLUICE_FN void visit(index_t position, Next&& next) const {

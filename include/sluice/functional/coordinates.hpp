@@ -62,13 +62,21 @@ class coordinate_map<Dims, std::index_sequence<Axes...>> {
   template <class... Extra>
   SLUICE_FN tuple_with<Extra...> operator()(index_t position, const Extra&... extra) const {
     cuda::std::array<index_t, Dims> at{};
-    for (std::size_t axis = Dims - 1; axis != 0; --axis) {
-      const index_t outer = sizes_[axis].quotient(position);
-      at[axis] = position - (outer * sizes_[axis].value());
-      position = outer;
-    }
-    at[0] = position;
+    split(position, Dims - 1, at);
     return tuple_with<Extra...>(at[Axes]..., extra...);
+  }
+
+  /// The size of the last axis.
+  [[nodiscard]] index_t width() const { return sizes_[Dims - 1].value(); }
+
+  /// The coordinates of position `row * width() + col`.
+  [[nodiscard]] SLUICE_FN tuple_with<> in_row(index_t row, index_t col) const
+    requires(Dims > 1)
+  {
+    cuda::std::array<index_t, Dims> at{};
+    at[Dims - 1] = col;
+    split(row, Dims - 2, at);
+    return {at[Axes]...};
   }
 
   /// The largest of each coordinate among the positions up to `last`.
@@ -83,6 +91,17 @@ class coordinate_map<Dims, std::index_sequence<Axes...>> {
   }
 
  private:
+  /// Sets the coordinates up to `last` from a position among those axes.
+  SLUICE_FN void split(index_t position, std::size_t last,
+                       cuda::std::array<index_t, Dims>& at) const {
+    for (std::size_t axis = last; axis != 0; --axis) {
+      const index_t outer = sizes_[axis].quotient(position);
+      at[axis] = position - (outer * sizes_[axis].value());
+      position = outer;
+    }
+    at[0] = position;
+  }
+
   cuda::std::array<fixed_divisor, Dims> sizes_;
 };
 

@@ -59,27 +59,9 @@ struct radix_order {
     }
   }
 
-#if defined(__CUDACC__)
-  /// The same order for a float, with no arithmetic. It is PTX so that no compiler option can
-  /// flush subnormals.
-  __device__ static bits of_raw_by_selection(bits raw) {
-    const bits flips = static_cast<bits>(static_cast<std::int32_t>(raw) >> 31) | top;
-    bits result = is_descending ? ~(raw ^ flips) : raw ^ flips;
-    asm("{.reg .pred zero, nan; setp.eq.f32 zero, %1, 0f00000000; setp.nan.f32 nan, %1, %1;"
-        "selp.b32 %0, %2, %0, zero; selp.b32 %0, 0xffffffff, %0, nan;}"
-        : "+r"(result)
-        : "f"(__uint_as_float(raw)), "n"(top));
-    return result;
-  }
-#endif
-
   /// The bytes of a key, not a tuple, that nothing comes after.
   SLUICE_FN static constexpr bits last_raw() {
-    if constexpr (std::is_same_v<T, bool>) {
-      return is_descending ? 0 : 1;
-    } else {
-      return static_cast<bits>(floating<T> ? ones - top : ones ^ integer_flips());
-    }
+    return static_cast<bits>(floating<T> ? ones - top : ones ^ integer_flips());
   }
 
  private:

@@ -1,5 +1,4 @@
-// Looks inside Thrust's placeholder expressions, whose types Thrust does not document. The only
-// other use of CCCL's undocumented parts is backend/cuda/sort/cub_key_traits.cuh.
+// Looks inside Thrust's placeholder expressions, whose types Thrust does not document.
 #pragma once
 
 #include <thrust/functional.h>

@@ -11,6 +11,7 @@ struct part_traits {
   bool in_place_safe = false;  // position i depends on position i alone
   bool uses_origins = false;   // earlier stages that store must then store origins too
   bool takes_groups = false;   // it may follow rows, columns or segments
+  bool reorders = false;       // stored survivors may come in any order
   int placements = 0;          // the number of on(...) stages
 
   /// The traits of a whole made of both parts.
@@ -21,6 +22,7 @@ struct part_traits {
             a.in_place_safe && b.in_place_safe,
             a.uses_origins || b.uses_origins,
             a.takes_groups || b.takes_groups,
+            a.reorders || b.reorders,
             a.placements + b.placements};
   }
 };

@@ -11,6 +11,9 @@ template <source Source, stage... Stages>
 struct [[nodiscard("a pipeline does nothing until a terminal runs it")]] pipeline
     : convertible<pipeline<Source, Stages...>> {
   static constexpr part_traits traits = traits_of<Source, Stages...>;
+  /// Each item comes from its own position alone, and can only move towards the start.
+  static constexpr bool only_drops_items =
+      Source::traits.in_place_safe && (per_item<Stages> && ...) && !traits.reorders;
 
   Source head;
   part_list<Stages...> stages;

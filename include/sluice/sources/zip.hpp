@@ -44,7 +44,7 @@ struct zip_reader {
     return {value(cuda::std::get<Is>(parts)(position).value...), position, position};
   }
 
-  [[nodiscard]] auto columns() const
+  [[nodiscard]] SLUICE_FN auto columns() const
     requires(std::is_same_v<Parts, fused<pointer_reader<read_t<Parts>>>> && ...)
   {
     return cuda::std::apply(reader_columns{}, parts);

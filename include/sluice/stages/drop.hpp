@@ -19,7 +19,7 @@ struct drop_stage : positional_stage {
 
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& exec, const Flow& in) const {
-    const auto dense = detail::compact(exec, in, name);
+    const auto dense = detail::compact_items(exec, in, name);
     const extent rest =
         detail::derive_length<dense.sized>(exec, dense.length, length_less{dropped});
     return detail::pick_items<dense.sized>(dense, later_position{dropped}, rest);

@@ -23,7 +23,7 @@ struct enumerate_stage : positional_stage {
 
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& exec, const Flow& in) const {
-    const auto dense = detail::compact(exec, in, name);
+    const auto dense = detail::compact_items(exec, in, name);
     const index_t last = max_index(dense.length.bound - 1, 0);
     return dense.map(with_position_step{}, detail::join_bounds(std::array{last}, dense.bounds));
   }

@@ -12,7 +12,7 @@ struct pairwise_stage : positional_stage {
 
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& exec, const Flow& in) const {
-    const auto dense = detail::compact(exec, in, name);
+    const auto dense = detail::compact_items(exec, in, name);
     const extent pairs = detail::derive_length<dense.sized>(exec, dense.length, length_less{1});
     return detail::with_next<dense.sized>(dense, pairs);
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <sluice/algorithms/common_steps.hpp>
 #include <sluice/algorithms/compact.hpp>
 #include <sluice/algorithms/segmented/equal_key_runs.hpp>
 #include <sluice/algorithms/segmented/reduce_runs.hpp>
@@ -17,10 +16,8 @@ struct reduce_by_key_stage : materializing_stage {
   auto apply(Exec& exec, const Flow& in, const Later& later) const {
     if constexpr (check_keyed<typename Flow::value_type>()) {
       using total = total_t<Op, cuda::std::tuple_element_t<1, typename Flow::value_type>>;
-      const auto pairs = detail::compact(exec, in, name);
-      return detail::reduce_runs(exec, detail::keys_of(pairs),
-                                 detail::cast_items<total>(detail::values_of(pairs)), op, later,
-                                 name);
+      return detail::reduce_runs<total>(exec, detail::compact_items(exec, in, name), op, later,
+                                        name);
     } else {
       return in;
     }

@@ -16,7 +16,7 @@ struct reverse_stage : positional_stage {
 
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& exec, const Flow& in) const {
-    const auto dense = detail::compact(exec, in, name);
+    const auto dense = detail::compact_items(exec, in, name);
     return detail::pick_items<dense.sized>(dense, mirrored_position{dense.length}, dense.length);
   }
 };

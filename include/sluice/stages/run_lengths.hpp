@@ -20,7 +20,8 @@ struct run_lengths_stage : positional_stage {
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& exec, const Flow& in) const {
     if constexpr (check_key<typename Flow::value_type>()) {
-      const auto [firsts, runs] = detail::find_runs(exec, detail::compact(exec, in, name), name);
+      const auto [firsts, runs] =
+          detail::find_runs(exec, detail::compact_items(exec, in, name), name);
       return detail::pair_keys_with(firsts, run_length_reader{runs}, {in.length.bound});
     } else {
       return in;

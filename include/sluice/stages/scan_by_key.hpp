@@ -3,22 +3,9 @@
 #include <sluice/algorithms/compact.hpp>
 #include <sluice/algorithms/segmented/equal_key_runs.hpp>
 #include <sluice/algorithms/segmented/segmented_scan.hpp>
-#include <sluice/algorithms/window.hpp>
 #include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
-
-template <class Total>
-struct flag_runs_step : step {
-  static constexpr bool reads_position = true;
-
-  template <class Keys, class Value>
-  SLUICE_FN flagged<Total> operator()(const cuda::std::tuple<Keys, Value>& in,
-                                      index_t position) const {
-    return {detail::convert<Total>(cuda::std::get<1>(in)),
-            starts_run_step{}(cuda::std::get<0>(in), position)};
-  }
-};
 
 template <class Op>
 struct scan_by_key_stage : materializing_stage {
@@ -32,9 +19,7 @@ struct scan_by_key_stage : materializing_stage {
       using total = total_t<Op, cuda::std::tuple_element_t<1, typename Flow::value_type>>;
       const auto pairs = detail::compact_and_bound(exec, in, name);
       const auto keys = detail::keys_of(pairs);
-      const auto terms =
-          detail::pair_keys_with(detail::with_previous(keys), detail::values_of(pairs).items)
-              .map(flag_runs_step<total>{});
+      const auto terms = detail::flag_runs<total>(pairs);
       const auto bound = detail::bind_op<Exec::memory, total>(op);
       return detail::with_keys(
           detail::scan_flagged(exec, terms, pairs, bound, later, total_bounds<total, widens<Op>>()),

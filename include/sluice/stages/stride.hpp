@@ -26,7 +26,7 @@ struct stride_stage : positional_stage {
 
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& exec, const Flow& in) const {
-    const auto dense = detail::compact(exec, in, name);
+    const auto dense = detail::compact_items(exec, in, name);
     const extent length =
         detail::derive_length<dense.sized>(exec, dense.length, strided_length{stride});
     return detail::pick_items<dense.sized>(dense, strided_position{stride}, length);

@@ -14,7 +14,7 @@ struct take_stage : positional_stage {
 
   template <any_execution Exec, filtered_flow Flow>
   auto apply(Exec& exec, const Flow& in) const {
-    return detail::compact(exec, in, name, limit);
+    return detail::compact<true>(exec, in, name, limit);
   }
 
   template <any_execution Exec, dense_flow Flow>

@@ -19,8 +19,9 @@ struct top_k_stage : materializing_stage {
 
   template <any_execution Exec, any_flow Flow, any_demand Later>
   auto apply(Exec& exec, const Flow& in, const Later& /*later*/) const {
-    const auto gapless = detail::compact(exec, in, name);
-    const auto best = best_first(exec, detail::with_host_bound(exec, gapless, name));
+    const auto gapless = detail::compact_items(exec, in, name);
+    const auto best =
+        best_first<demand<Later::origins>>(exec, detail::with_host_bound(exec, gapless, name));
     constexpr bool sized = decltype(gapless)::sized;
     const extent length = detail::limit_length<sized>(exec, gapless.length, k);
     return in.template with_reader<sized>(best.items.read, length, in.bounds);
@@ -28,7 +29,7 @@ struct top_k_stage : materializing_stage {
 
  private:
   /// A flow that begins with the first k.
-  template <any_execution Exec, dense_flow Flow>
+  template <any_demand Later, any_execution Exec, dense_flow Flow>
   auto best_first(Exec& exec, const Flow& in) const {
     const auto key = detail::key_of<Exec::memory, typename Flow::value_type>(key_fn);
     using key_type = step_result_t<std::remove_const_t<decltype(key)>, typename Flow::value_type>;
@@ -38,11 +39,10 @@ struct top_k_stage : materializing_stage {
       const candidates found = detail::select_candidates(exec, in.map(to_bits), k, name);
       check_sort_size(name, found.length.bound);
       const auto few = detail::pick_items<false>(in, found.at, found.length);
-      const auto sorted = detail::sort_by_bits(exec, few.map(to_bits));
-      return detail::pick_items<false>(few, sorted_position{sorted.positions}, few.length);
+      return detail::sorted_by_key(exec, few, key, std::greater<>{}, Later{});
     } else {
       check_sort_size(name, in.length.bound);
-      return detail::sorted_by_key(exec, in, key, std::greater<>{}, demand<true>{});
+      return detail::sorted_by_key(exec, in, key, std::greater<>{}, Later{});
     }
   }
 };

@@ -6,7 +6,7 @@ namespace sluice::detail::inline SLUICE_ABI {
 
 struct unordered_stage : elementwise_stage {
   static constexpr const char* name = "unordered";
-  static constexpr part_traits traits{.takes_groups = true};
+  static constexpr part_traits traits{.takes_groups = true, .reorders = true};
 
   template <any_execution Exec, any_flow Flow>
   Flow apply(Exec& /*exec*/, Flow in) const {

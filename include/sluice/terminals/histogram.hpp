@@ -13,6 +13,26 @@ namespace sluice::detail::inline SLUICE_ABI {
 template <class T>
 concept bin_bound = integer<T> || std::floating_point<T>;
 
+inline constexpr int byte_values = 256;
+
+struct byte_step : step {
+  template <std::integral T>
+  SLUICE_FN std::int32_t operator()(T value) const {
+    return static_cast<unsigned char>(value);
+  }
+};
+
+/// How often each number under `bins` occurs. It is right once the execution has finished.
+template <any_execution Exec, any_flow Flow>
+std::vector<index_t> counts_on_host(Exec& exec, const Flow& numbers, std::int32_t bins) {
+  auto* counts = exec.template temporary<index_t>(bins);
+  count_bins(exec, numbers, bins, counts);
+  if (!exec.is_live()) return {};
+  std::vector<index_t> result(static_cast<std::size_t>(bins));  // while the kernel runs
+  exec.copy_bytes(result.data(), counts, result.size() * sizeof(index_t));
+  return result;
+}
+
 /// `Bound` is `wide_int` if both bounds are integers, else `double`.
 template <class Bound>
 struct histogram_terminal : terminal_tag {
@@ -28,18 +48,36 @@ struct histogram_terminal : terminal_tag {
   auto launch(Exec& exec, const Pipeline& items) const {
     const auto in = items.template open_for<histogram_terminal>(exec);
     using value = typename decltype(in)::value_type;
-    std::vector<index_t> result(exec.is_live() ? static_cast<std::size_t>(bins) : 0);
-    if constexpr (std::is_constructible_v<double, value>) {
-      auto* counts = exec.template temporary<index_t>(bins);
+    if constexpr (std::is_integral_v<value> && sizeof(value) == 1) {
+      // Counting the 256 values and binning those spares each item the arithmetic.
+      const auto bytes = detail::with_host_bound(exec, in, name).map(byte_step{});
+      return [*this, of_byte = detail::counts_on_host(exec, bytes, byte_values)] {
+        return bin_bytes<value>(of_byte);
+      };
+    } else if constexpr (std::is_constructible_v<double, value>) {
       const auto numbers =
           detail::with_host_bound(exec, in, name).map(bin_step_for(exec, bins_for<value>()));
-      count_bins(exec, numbers, bins, counts);
-      if (exec.is_live()) exec.copy_bytes(result.data(), counts, result.size() * sizeof(index_t));
+      return [counts = detail::counts_on_host(exec, numbers, bins)]() mutable {
+        return std::move(counts);
+      };
     } else {
       static_assert(never<value>,
                     "sluice: a histogram counts numbers; transform each item to a number first.");
+      return [] { return std::vector<index_t>(); };
     }
-    return [result = std::move(result)]() mutable { return std::move(result); };
+  }
+
+  template <std::integral T>
+  [[nodiscard]] std::vector<index_t> bin_bytes(const std::vector<index_t>& of_byte) const {
+    const auto binning = bins_for<T>();
+    std::vector<index_t> counts(static_cast<std::size_t>(bins));
+    for (int byte = 0; byte < byte_values; ++byte) {
+      const auto x = static_cast<typename decltype(binning)::value_type>(static_cast<T>(byte));
+      if (of_byte[byte] == 0 || x < binning.first || x > binning.last) continue;
+      const auto is_past = [&](std::int32_t bin) { return x >= binning.edge(bin + 1); };
+      counts[detail::partition_point(0, bins - 1, is_past)] += of_byte[byte];
+    }
+    return counts;
   }
 
   template <class T>

@@ -20,8 +20,9 @@ struct into_terminal : terminal_tag {
   void launch(Exec& exec, const Pipeline& items) const {
     if constexpr (destination<Dest>) {
       const auto to = dest.open_sink(exec, name);
-      constexpr source_use use =
-          traits_of<Pipeline, Dest>.in_place_safe ? source_use::in_place : source_use::streamed;
+      const source_use use = works_in_place<Pipeline, typename decltype(to)::value_type>(exec)
+                                 ? source_use::in_place
+                                 : source_use::streamed;
       const auto in = items.template open_for<into_terminal>(exec, {use});
       check_room(in, to.limits.capacity);
       detail::store_checked(exec, name, in, to);
@@ -29,6 +30,16 @@ struct into_terminal : terminal_tag {
   }
 
  private:
+  template <any_pipeline Pipeline, class Stored, any_execution Exec>
+  static bool works_in_place([[maybe_unused]] Exec& exec) {
+    if constexpr (Pipeline::only_drops_items && Dest::traits.in_place_safe) {
+      using flow = decltype(detail::checked_for<Stored>(
+          exec, name, std::declval<const Pipeline&>().template open_for<into_terminal>(exec)));
+      if constexpr (flow::filtered) return compacts_in_place<flow>(exec);
+    }
+    return traits_of<Pipeline, Dest>.in_place_safe;
+  }
+
   template <any_flow Flow>
   static void check_room([[maybe_unused]] const Flow& in, [[maybe_unused]] index_t capacity) {
     static_assert(Dest::has_length || has_known_count<Flow>,

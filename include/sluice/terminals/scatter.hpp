@@ -2,8 +2,9 @@
 
 #include <cuda/cmath>
 #include <sluice/algorithms/atomic_combine.hpp>
+#include <sluice/algorithms/common_steps.hpp>
 #include <sluice/algorithms/indexed_store.hpp>
-#include <sluice/backend/for_each.hpp>
+#include <sluice/backend/reduce.hpp>
 #include <sluice/flow/matrix_layout.hpp>
 #include <sluice/terminals/to.hpp>
 
@@ -96,23 +97,33 @@ auto scatter_put(Exec& exec, const sink<Writer>& to, const Op& op) {
   }
 }
 
-template <class Put>
-struct scatter_body {
-  Put put;
+/// Drops and reports the items whose position is outside the destination.
+struct inside_step : step {
   extent room;
   error_reporter outside;
 
-  template <class T>
-  SLUICE_FN void operator()(const item<T>& in) const {
-    const auto position = static_cast<index_t>(cuda::std::get<0>(in.value));
+  template <tuple_value T>
+  SLUICE_FN bool operator()(const T& placed) const {
+    const auto position = static_cast<index_t>(cuda::std::get<0>(placed));
     const index_t items = room.get();
-    if (position >= 0 && position < items) {
-      put(position, cuda::std::get<1>(in.value));
-    } else {
-      outside.report(position, items);
-    }
+    if (position >= 0 && position < items) return true;
+    outside.report(position, items);
+    return false;
   }
 };
+
+template <any_execution Exec, any_flow Flow, writer Writer, class Op>
+void scatter_items(Exec& exec, const Flow& in, const sink<Writer>& to, const Op& op) {
+  using stored = typename Writer::value_type;
+  const auto put = detail::scatter_put(exec, to, op);
+  if constexpr (!std::is_same_v<Op, overwrite> && addressable_writer<Writer> && number<stored> &&
+                sizeof(stored) <= 8) {
+    combine_by_slot(exec, detail::cast_items<cuda::std::tuple<index_t, stored>>(in),
+                    to.limits.capacity, detail::bind_op<Exec::memory, stored>(op), put);
+  } else {
+    for_each_item(exec, in, put_each<std::remove_const_t<decltype(put)>>{put});
+  }
+}
 
 template <source Dest, class Op>
 struct scatter_terminal : terminal_tag {
@@ -134,9 +145,8 @@ struct scatter_terminal : terminal_tag {
         const extent room = detail::present_length(exec, to.limits, name);
         const error_info outside{error_kind::index, name,
                                  "the position {} is outside a destination of {} items"};
-        auto put = detail::scatter_put(exec, to, op);
-        for_each_item(exec, checked,
-                      scatter_body<decltype(put)>{put, room, exec.reporter(outside)});
+        detail::scatter_items(exec, checked.filter(inside_step{{}, room, exec.reporter(outside)}),
+                              to, op);
       } else {
         static_assert(never<Pipeline>,
                       "sluice: scatter takes (position, value) items with an integer position; "

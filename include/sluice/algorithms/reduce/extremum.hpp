@@ -42,6 +42,14 @@ struct extremum_state {
     }
   }
 
+  [[nodiscard]] SLUICE_FN bool beats_earlier(const extremum_state& other) const
+    requires number<T>
+  {
+    const bool unopposed = !other.found();
+    const bool ahead = Order{}(value, other.value);
+    return unopposed | ahead;
+  }
+
   SLUICE_FN static auto no_value() {
     if constexpr (number<T>) {
       return detail::last_in_order<Order::way, T>();
@@ -56,7 +64,7 @@ struct arg_extremum_state {
   using answer_type = index_t;
 
   extremum_state<Order, T> held;
-  index_t origin = 0;
+  index_t origin = unbounded;  // as the position is, so that they can often share a register
 
   SLUICE_FN static arg_extremum_state of(const T& value, index_t position, index_t origin) {
     return {extremum_state<Order, T>::of(value, position), origin};
@@ -66,6 +74,11 @@ struct arg_extremum_state {
   [[nodiscard]] SLUICE_FN index_t answer() const { return origin; }
   [[nodiscard]] SLUICE_FN bool beats(const arg_extremum_state& other) const {
     return held.beats(other.held);
+  }
+  [[nodiscard]] SLUICE_FN bool beats_earlier(const arg_extremum_state& other) const
+    requires number<T>
+  {
+    return held.beats_earlier(other.held);
   }
 };
 
@@ -115,6 +128,12 @@ struct extremum_reducer {
   [[nodiscard]] SLUICE_FN static state combine(const state& a, const state& b) {
     if (b.beats(a)) return b;
     return a;
+  }
+  [[nodiscard]] SLUICE_FN static state extend(const state& total, const state& later)
+    requires requires { later.beats_earlier(total); }
+  {
+    if (later.beats_earlier(total)) return later;
+    return total;
   }
   [[nodiscard]] SLUICE_FN result finish(const state& best) const {
     if (best.found()) return best.answer();

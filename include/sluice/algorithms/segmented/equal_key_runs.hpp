@@ -3,7 +3,9 @@
 
 #include <sluice/algorithms/common_steps.hpp>
 #include <sluice/algorithms/compact.hpp>
+#include <sluice/algorithms/pairs.hpp>
 #include <sluice/algorithms/window.hpp>
+#include <sluice/backend/common/scan_op.hpp>
 #include <sluice/flow/grouping.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -23,12 +25,10 @@ constexpr bool check_key() {
 /// Whether `T` is a (key, value) pair. If not, this is the compile error.
 template <class T>
 constexpr bool check_keyed() {
-  constexpr bool is_pair =
-      tuple_value<T> && requires { requires cuda::std::tuple_size<T>::value == 2; };
-  static_assert(is_pair,
+  static_assert(is_pair<T>,
                 "sluice: a by_key stage takes (key, value) items; write zip(keys, values), with a "
                 "zip inside it for several keys or values.");
-  if constexpr (is_pair) {
+  if constexpr (is_pair<T>) {
     return detail::check_key<cuda::std::tuple_element_t<0, T>>();
   } else {
     return false;
@@ -64,27 +64,24 @@ auto first_of_each_run(const Flow& keys) {
   return detail::with_previous(keys).filter(starts_run_step{}).map(element_step<1>{}, keys.bounds);
 }
 
-template <reader Keys, reader Values>
-struct keyed_reader {
-  using pair = cuda::std::tuple<read_t<Keys>, read_t<Values>>;
+template <class Total>
+struct flag_runs_step : step {
+  static constexpr bool reads_position = true;
 
-  Keys keys;
-  Values values;
-
-  SLUICE_DETAIL_MAY_CALL_HOST
-  SLUICE_FN item<pair> operator()(index_t position) const {
-    const auto key = keys(position);
-    return {pair(key.value, values(position).value), key.origin, position};
+  template <class Keys, class Value>
+  SLUICE_FN flagged<Total> operator()(const cuda::std::tuple<Keys, Value>& in,
+                                      index_t position) const {
+    return {detail::convert<Total>(cuda::std::get<1>(in)),
+            starts_run_step{}(cuda::std::get<0>(in), position)};
   }
 };
 
-/// (key, value) items with the origins of the keys.
-template <dense_flow Flow, reader Values>
-auto pair_keys_with(const Flow& keys, const Values& values,
-                    const index_bounds<read_t<Values>>& bounds = {}) {
-  return keys.template with_reader<Flow::sized>(
-      keyed_reader<typename Flow::items_type, Values>{keys.items, values}, keys.length,
-      detail::join_bounds(keys.bounds, bounds));
+/// The values of (key, value) items, as `Total`, flagged where a run starts.
+template <class Total, dense_flow Flow>
+auto flag_runs(const Flow& pairs) {
+  return detail::pair_keys_with(detail::with_previous(detail::keys_of(pairs)),
+                                detail::values_of(pairs).items)
+      .map(flag_runs_step<Total>{});
 }
 
 template <reader Keys>

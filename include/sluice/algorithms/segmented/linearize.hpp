@@ -76,7 +76,7 @@ auto linearize_segments(Exec& exec, const segments_of<Members, Groups, Sized>& i
     if constexpr (std::is_same_v<Groups, column_groups>) {
       const down_the_columns pick{fixed_divisor(groups.size), groups.pitch};
       return detail::make_segments<Sized>(detail::pick_items<Sized>(in.members, pick, length),
-                                          equal_groups{groups.count, groups.size});
+                                          linearized_columns{{groups.count, groups.size}});
     } else {
       return detail::make_segments<Sized>(in.members.template with_length<Sized>(length), groups);
     }
@@ -104,7 +104,7 @@ struct survivors_before {
 template <any_execution Exec, any_flow Members, grouping Groups, bool Sized>
 auto compact_segments(Exec& exec, segments_of<Members, Groups, Sized> in, const char* op) {
   in.members.unordered = false;
-  const auto dense = detail::compact_and_bound(exec, in.members, op);
+  const auto dense = detail::with_host_bound(exec, detail::compact(exec, in.members, op), op);
   if constexpr (Members::filtered) {
     const survivors_before move{detail::kept_positions(dense), dense.length};
     return detail::make_segments<Sized>(

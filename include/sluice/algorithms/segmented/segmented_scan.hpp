@@ -19,30 +19,68 @@ struct flag_head {
   }
 };
 
+struct stored_heads {
+  const bool* heads;
+
+  SLUICE_FN bool operator()(index_t position) const { return heads[position]; }
+};
+
+struct regular_heads {
+  fixed_divisor size;
+
+  SLUICE_FN bool operator()(index_t position) const {
+    return size.quotient(position) * size.value() == position;
+  }
+};
+
+/// The function that says whether a segment starts at a position.
+template <any_execution Exec, grouping Groups>
+auto find_heads([[maybe_unused]] Exec& exec, const Groups& groups, [[maybe_unused]] index_t bound) {
+  if constexpr (std::derived_from<Groups, equal_groups>) {
+    return regular_heads{fixed_divisor(groups.size)};
+  } else {
+    auto* heads = exec.template temporary<bool>(bound);
+    exec.zero_bytes(heads, static_cast<std::size_t>(bound));
+    for_each_item(exec, detail::source_flow<false>(position_reader{}, groups.count),
+                  flag_head<Groups>{groups, heads});
+    return stored_heads{heads};
+  }
+}
+
 /// The terms of the inclusive segmented scan that gives the totals of `Scan`.
-template <reader Members, class Scan>
+template <reader Members, class Scan, std::predicate<index_t> Heads>
 struct flagged_reader {
   Members members;
   Scan scan;
-  const bool* heads;
+  Heads is_head;
 
   SLUICE_DETAIL_MAY_CALL_HOST
   SLUICE_FN item<flagged<typename Scan::total>> operator()(index_t position) const {
     if constexpr (Scan::is_exclusive) {
-      if (heads[position]) return {{scan.init, true}, position, position};
+      if (is_head(position)) return {{scan.init, true}, position, position};
     }
-    return {{scan.term(members, position), heads[position]}, position, position};
+    return {{scan.term(members, position), is_head(position)}, position, position};
   }
+
+  [[nodiscard]] SLUICE_FN const Members& wrapped() const { return members; }
 };
 
-/// The totals of a flow of `flagged` terms, with the origins of `like`.
-template <any_execution Exec, dense_flow Terms, dense_flow Like, class Op, any_demand Later>
+/// The totals of a flow of `flagged` terms, with the origins of `like`. `groups` are its segments,
+/// if they are known.
+template <any_execution Exec, dense_flow Terms, dense_flow Like, class Op, any_demand Later,
+          class Groups = no_segments>
 auto scan_flagged(Exec& exec, const Terms& terms, const Like& like, const Op& op,
                   const Later& later,
-                  const index_bounds<decltype(Terms::value_type::value)>& bounds) {
+                  const index_bounds<decltype(Terms::value_type::value)>& bounds,
+                  const Groups& groups = {}) {
   auto totals = detail::materialize<decltype(Terms::value_type::value)>(
-      exec, like, later,
-      [&exec, terms, op](const auto& out) { segmented_scan(exec, terms, op, out); });
+      exec, like, later, [=, &exec](const auto& out) {
+        if constexpr (std::is_same_v<Groups, linearized_columns>) {
+          scan_columns(exec, terms, groups, op, out);
+        } else {
+          segmented_scan(exec, terms, op, out);
+        }
+      });
   totals.bounds = bounds;
   return totals;
 }
@@ -53,17 +91,15 @@ auto scan_segments(Exec& exec, const Segments& given, const Op& op, const Init& 
                    const Later& later, const index_bounds<Total>& bounds) {
   const auto in = detail::compact_segments(exec, given, "each");
   const extent& length = in.members.length;
-  auto* heads = exec.template temporary<bool>(length.bound);
-  exec.zero_bytes(heads, static_cast<std::size_t>(length.bound));
-  for_each_item(exec, detail::source_flow<false>(position_reader{}, in.groups.count),
-                flag_head<decltype(in.groups)>{in.groups, heads});
+  auto heads = detail::find_heads(exec, in.groups, length.bound);
 
   auto bound = detail::bind_op<Exec::memory, Total>(op);
-  using read = flagged_reader<decltype(in.members.items), scan_op<Total, decltype(bound), Init>>;
+  using read = flagged_reader<decltype(in.members.items), scan_op<Total, decltype(bound), Init>,
+                              decltype(heads)>;
   const auto terms =
       detail::source_flow<false>(read{in.members.items, {bound, init}, heads}, length);
   return detail::make_segments<Segments::sized>(
-      detail::scan_flagged(exec, terms, in.members, bound, later, bounds), in.groups);
+      detail::scan_flagged(exec, terms, in.members, bound, later, bounds, in.groups), in.groups);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

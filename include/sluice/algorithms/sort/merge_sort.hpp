@@ -84,4 +84,15 @@ auto merge_order(Exec& exec, const Keys& keys, const Before& before) {
   }
 }
 
+/// Sorts the items themselves, and keeps no origins.
+template <any_execution Exec, dense_flow Flow, class Before>
+auto merge_sorted(Exec& exec, const Flow& in, const Before& before) {
+  using value = typename Flow::value_type;
+  auto* values = exec.template temporary<value>(in.length.bound);
+  store_items(exec, in,
+              detail::make_sink(pointer_writer<value>{values}, room_for(in.length.bound)));
+  return in.template with_reader<Flow::sized>(
+      pointer_reader<value>{merge_sort(exec, values, in.length, before)}, in.length, in.bounds);
+}
+
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <limits>
+#include <sluice/algorithms/common_steps.hpp>
 #include <sluice/algorithms/compact.hpp>
+#include <sluice/algorithms/pairs.hpp>
 #include <sluice/backend/for_each.hpp>
 #include <sluice/backend/sort.hpp>
 #include <sluice/functional/key_traits.hpp>
@@ -29,7 +31,7 @@ struct own_value : step {
   }
 };
 
-/// Keys of one width have sort bits of one type, so they share CUB's kernels.
+/// Keys of one width have sort bits of one type, so they share the sort's kernels.
 template <class Order, class Key>
 struct sort_bits_step : step {
   Key key;
@@ -44,106 +46,91 @@ struct sort_bits_step : step {
 template <class Bits>
 using unsigned_order = radix_order<Bits, direction::ascending>;
 
+/// Whether what the step `Of` gives for each item lies in an array already, and where.
+template <class Items, class Of>
+struct array_behind : std::false_type {};
+
+template <class T>
+struct array_behind<fused<pointer_reader<T>>, own_value> : std::true_type {
+  static const T* in(const fused<pointer_reader<T>>& items) { return items.read.data; }
+};
+
+template <reads_columns Reader, class T, std::size_t I>
+struct array_behind<fused<Reader, no_steps, T>, element_step<I>> : std::true_type {
+  static auto in(const fused<Reader, no_steps, T>& items) {
+    return cuda::std::get<I>(items.read.columns());
+  }
+};
+
 /// One array that a sort moves: what the step `of` gives for each item, which ends up in `sorted`.
 template <class T, class Of>
 struct sort_column {
+  template <class Items>
+  static constexpr bool needs_filling =
+      !std::is_same_v<T, no_payload> && !array_behind<Items, Of>::value;
+
   Of of;
   T* sorted;
-  T* unsorted = nullptr;
+  T* filled = nullptr;
 
-  template <class Item>
-  SLUICE_FN void put(const Item& in) const {
-    if constexpr (!std::is_same_v<T, no_payload>)
-      unsorted[in.position] = detail::convert<T>(detail::call_step(of, in));
+  /// The column before the sort.
+  template <dense_flow Flow>
+  const T* open(execution& exec, const Flow& in) {
+    using items = typename Flow::items_type;
+    if constexpr (array_behind<items, Of>::value) {
+      return array_behind<items, Of>::in(in.items);
+    } else {
+      if constexpr (needs_filling<items>) filled = exec.temporary<T>(in.length.bound);
+      return filled;
+    }
+  }
+
+  template <class Items, class Item>
+  SLUICE_FN void fill([[maybe_unused]] const Item& in) const {
+    if constexpr (needs_filling<Items>)
+      filled[in.position] = detail::convert<T>(detail::call_step(of, in));
   }
 };
 
 using no_column = sort_column<no_payload, no_payload>;
 
-template <class Keys, class Payload>
+template <class Items, class Keys, class Payload>
 struct fill_columns {
+  static constexpr bool is_needed =
+      Keys::template needs_filling<Items> || Payload::template needs_filling<Items>;
   Keys keys;
   Payload payload;
 
   template <class Item>
   SLUICE_FN void operator()(const Item& in) const {
-    keys.put(in);
-    payload.put(in);
+    keys.template fill<Items>(in);
+    payload.template fill<Items>(in);
   }
 };
-
-/// The sort is stable, so these keys stay behind the real ones.
-template <class Order, class Payload>
-struct pad_columns {
-  typename Order::key_type* keys;
-  Payload* payload;
-  extent length;
-
-  SLUICE_FN void operator()(const item<index_t>& in) const {
-    if (in.position < length.get()) return;
-    keys[in.position] = detail::from_bits<typename Order::key_type>(Order::last_raw());
-    if constexpr (!std::is_same_v<Payload, no_payload>) payload[in.position] = Payload{};
-  }
-};
-
-template <class Flow>
-concept plain_memory_flow =
-    dense_flow<Flow> &&
-    std::is_same_v<typename Flow::items_type, fused<pointer_reader<typename Flow::value_type>>>;
 
 /// Fills the `sorted` arrays of both columns, which have room for the bound of `in`.
 template <class Order, any_execution Exec, dense_flow Flow, class Key, class Payload, class Of>
 void sort_columns(Exec& exec, const Flow& in, sort_column<typename Order::key_type, Key> keys,
                   sort_column<Payload, Of> payload) {
-  using key = typename Order::key_type;
-  constexpr bool has_payload = !std::is_same_v<Payload, no_payload>;
-  const index_t n = in.length.bound;
-  if constexpr (has_payload) payload.unsorted = exec.template temporary<Payload>(n);
-
-  const key* unsorted = nullptr;
-  if constexpr (std::is_same_v<Key, own_value> && plain_memory_flow<Flow> && Flow::sized) {
-    unsorted = in.items.read.data;
-    if constexpr (has_payload)
-      for_each_item(exec, in, fill_columns<no_column, decltype(payload)>{{}, payload});
-  } else {
-    unsorted = keys.unsorted = exec.template temporary<key>(n);
-    for_each_item(exec, in, fill_columns<decltype(keys), decltype(payload)>{keys, payload});
-    if constexpr (!Flow::sized) {
-      for_each_item(exec, detail::source_flow<true>(position_reader{}, extent{n}),
-                    pad_columns<Order, Payload>{keys.unsorted, payload.unsorted, in.length});
-    }
-  }
-  radix_sort(exec, Order{}, n, unsorted, keys.sorted, payload.unsorted, payload.sorted);
+  const auto* unsorted_keys = keys.open(exec, in);
+  const auto* unsorted_payload = payload.open(exec, in);
+  using fill = fill_columns<typename Flow::items_type, decltype(keys), decltype(payload)>;
+  if constexpr (fill::is_needed) for_each_item(exec, in, fill{keys, payload});
+  radix_sort(exec, Order{}, in.length, unsorted_keys, keys.sorted, unsorted_payload,
+             payload.sorted);
 }
 
 using position_column = sort_column<std::uint32_t, position_step>;
 using sorted_position = listed_position<const std::uint32_t*>;
 
-template <class Bits>
-struct sorted_bits {
-  const Bits* bits;
-  const std::uint32_t* positions;
-};
-
-/// Sorts a flow of unsigned integers.
+/// The argsort of a flow of unsigned integers.
 template <any_execution Exec, dense_flow Flow>
-auto sort_by_bits(Exec& exec, const Flow& in, std::uint32_t* positions) {
+void sort_by_bits(Exec& exec, const Flow& in, std::uint32_t* positions) {
   using bits = typename Flow::value_type;
   auto* sorted = exec.template temporary<bits>(in.length.bound);
   detail::sort_columns<unsigned_order<bits>>(exec, in, sort_column<bits, own_value>{{}, sorted},
                                              position_column{{}, positions});
-  return sorted_bits<bits>{sorted, positions};
 }
-
-template <any_execution Exec, dense_flow Flow>
-auto sort_by_bits(Exec& exec, const Flow& in) {
-  return detail::sort_by_bits(exec, in, exec.template temporary<std::uint32_t>(in.length.bound));
-}
-
-/// Cheaper to move through a sort than to look up after it.
-template <class T>
-concept light_value = plain_data<T> && std::is_default_constructible_v<T> &&
-                      std::is_copy_assignable_v<T> && sizeof(T) <= 16;
 
 /// Values from a sorted array, with the origins that they had before.
 template <class T, reader Before>
@@ -157,6 +144,26 @@ struct sorted_reader {
   }
 };
 
+/// Whether `Key` gives one element of a pair, and the other can travel beside it.
+template <class Key, class Value>
+inline constexpr bool splits_pair = false;
+template <std::size_t I, class A, class B>
+inline constexpr bool splits_pair<element_step<I>, cuda::std::tuple<A, B>> =
+    I == 0 ? !is_tuple<A> && light_value<B> : !is_tuple<B> && light_value<A>;
+
+/// The key is no copy here, but the pair's own element.
+template <class Order, any_execution Exec, dense_flow Flow, std::size_t I, class Arrays>
+auto sorted_pairs(Exec& exec, const Flow& in, element_step<I> /*key*/, Arrays& arrays) {
+  using first = cuda::std::tuple_element_t<0, typename Flow::value_type>;
+  using second = cuda::std::tuple_element_t<1, typename Flow::value_type>;
+  const auto [firsts, seconds] = arrays.template pairs<first, second>(in.length);
+  const std::pair columns(sort_column<first, element_step<0>>{{}, firsts},
+                          sort_column<second, element_step<1>>{{}, seconds});
+  detail::sort_columns<Order>(exec, in, std::get<I>(columns), std::get<1 - I>(columns));
+  using read = keyed_reader<pointer_reader<first>, pointer_reader<second>>;
+  return in.template with_reader<Flow::sized>(read{{firsts}, {seconds}}, in.length, in.bounds);
+}
+
 /// Sorts `in` by `key`, into `output_arrays`. It carries no more than later stages need.
 template <class Order, bool KeepsOrigins, any_execution Exec, dense_flow Flow, class Key,
           class Arrays>
@@ -166,8 +173,10 @@ auto radix_sorted(Exec& exec, const Flow& in, const Key& key, Arrays& arrays) {
   using values = sort_column<value, own_value>;
   constexpr bool is_own_key = std::is_same_v<Key, own_value> && !is_tuple<value>;
   constexpr bool are_origins = origin_is_position<typename Flow::reader_type>;
-  const sort_bits_step<Order, Key> to_bits{{}, key};
-  if constexpr (is_own_key && KeepsOrigins) {
+  [[maybe_unused]] const sort_bits_step<Order, Key> to_bits{{}, key};
+  if constexpr (splits_pair<Key, value> && !KeepsOrigins) {
+    return detail::sorted_pairs<Order>(exec, in, key, arrays);
+  } else if constexpr (is_own_key && KeepsOrigins) {
     auto* out = exec.template temporary<value>(in.length.bound);
     auto* positions = arrays.template positions<are_origins>(in.length);
     detail::sort_columns<Order>(exec, in, values{{}, out}, position_column{{}, positions});

@@ -36,6 +36,8 @@ template <memory_space Space, class T, class KeyFn>
 auto key_of(const KeyFn& key_fn) {
   if constexpr (std::is_same_v<KeyFn, own_value>) {
     return key_fn;
+  } else if constexpr (is_pair<T> && one_of<const KeyFn, decltype(_1), decltype(_2)>) {
+    return element_step<std::is_same_v<const KeyFn, decltype(_1)> ? 0 : 1>{};
   } else if constexpr (is_order_of<KeyFn, T>) {
     static_assert(never<KeyFn>,
                   "sluice: this takes a key of one item, not a comparator; use sort(cmp), or for "
@@ -56,8 +58,12 @@ auto sorted_by_key(Exec& exec, const Flow& in, const Key& key, const Cmp& cmp, c
   using key_type = step_result_t<Key, typename Flow::value_type>;
   using order = order_traits<Cmp, key_type>;
   const auto merged = [&](const auto& before) {
-    return detail::pick_items<Flow::sized>(in, detail::merge_order(exec, in.map(key), before),
-                                           in.length);
+    if constexpr (std::is_same_v<Key, own_value> && light_value<key_type> && !Later::origins) {
+      return detail::merge_sorted(exec, in, before);
+    } else {
+      return detail::pick_items<Flow::sized>(in, detail::merge_order(exec, in.map(key), before),
+                                             in.length);
+    }
   };
   if constexpr (!order::is_standard) {
     static_assert(!ignores_second<Cmp>,
@@ -93,7 +99,7 @@ struct sort_stage : materializing_stage {
 
   template <any_execution Exec, any_flow Flow, any_demand Later>
   auto apply(Exec& exec, const Flow& in, const Later& later) const {
-    const auto gapless = detail::compact(exec, in, name);
+    const auto gapless = detail::compact_items(exec, in, name);
     const auto items = detail::with_host_bound(exec, gapless, name);
     check_sort_size(name, items.length.bound);
     const auto key = detail::key_of<Exec::memory, typename Flow::value_type>(key_fn);

@@ -13,7 +13,7 @@
 namespace sluice::detail::inline SLUICE_ABI {
 
 /// Up to here, one sort of everything is a single launch.
-inline constexpr index_t longest_without_selection = 4096;
+inline constexpr index_t longest_without_selection = 8192;
 
 /// The base 2 logarithm of the tile, or 0 to sort everything. There are n / tile minima and
 /// k * tile candidates to sort, which is least when the two are equal.
@@ -59,6 +59,17 @@ struct candidates {
   extent length;
 };
 
+/// `least_positions`, for any number of keys.
+template <bool Sized, any_execution Exec, std::unsigned_integral Bits>
+void least_positions_by_sorting(Exec& exec, const Bits* keys, const extent& length,
+                                const extent& chosen, std::uint32_t* positions) {
+  auto* best = exec.template temporary<std::uint32_t>(length.bound);
+  detail::sort_by_bits(exec, detail::source_flow<Sized>(pointer_reader<Bits>{keys}, length), best);
+  detail::sort_columns<unsigned_order<std::uint32_t>>(
+      exec, detail::source_flow<Sized>(pointer_reader<std::uint32_t>{best}, chosen),
+      sort_column<std::uint32_t, own_value>{{}, positions}, no_column{});
+}
+
 /// Positions of `keys`, in their order, that include those of the `k` least.
 template <any_execution Exec, dense_flow Flow>
 candidates select_candidates(Exec& exec, const Flow& keys, index_t k, const char* op) {
@@ -72,15 +83,17 @@ candidates select_candidates(Exec& exec, const Flow& keys, index_t k, const char
   check_sort_size(op, tiles.bound);
   auto* minima = exec.template temporary<bits>(tiles.bound);
   tile_minima(exec, keys, shift, minima);
-  const auto best = detail::sort_by_bits(
-      exec, detail::source_flow<Flow::sized>(pointer_reader<bits>{minima}, tiles));
-
-  // Back in their own order, so that ties among the candidates go to the earliest.
+  // In their own order, so that ties among the candidates go to the earliest.
   const extent chosen = detail::derive_length<Flow::sized>(exec, tiles, length_up_to{k});
-  const auto in_order = detail::sort_by_bits(
-      exec,
-      detail::source_flow<Flow::sized>(pointer_reader<std::uint32_t>{best.positions}, chosen));
-  const candidate_position at{in_order.bits, shift};
+  auto* in_order = exec.template temporary<std::uint32_t>(chosen.bound);
+  const bool is_short = tiles.bound <= longest_selection && !exec.treats_inputs_as_long();
+  // Preloading takes both ways, for any length.
+  if (is_short || exec.preloading()) least_positions(exec, minima, tiles, k, in_order);
+  if (!is_short || exec.preloading()) {
+    detail::least_positions_by_sorting<Flow::sized>(exec, minima, is_short ? extent{} : tiles,
+                                                    is_short ? extent{} : chosen, in_order);
+  }
+  const candidate_position at{in_order, shift};
   return {at, detail::stored_length(exec, chosen.bound << shift,
                                     candidate_count{at, chosen, keys.length})};
 }

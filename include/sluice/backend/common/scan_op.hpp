@@ -3,6 +3,8 @@
 
 #include <sluice/base/value_types.hpp>
 #include <sluice/flow/reader.hpp>
+#include <sluice/flow/sink.hpp>
+#include <sluice/functional/op_traits.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -48,5 +50,21 @@ struct segmented_op {
     return {op(a.value, b.value), a.head_flag};
   }
 };
+
+template <writer Writer>
+struct unflagging_writer {
+  using value_type = flagged<typename Writer::value_type>;
+  Writer out;
+
+  SLUICE_FN void put(index_t position, const value_type& total) const {
+    out.put(position, total.value);
+  }
+};
+
+/// The type in which totals `T` pass from one thread to the next. Threads add in different orders,
+/// so in `float` a running sum of weights would step down where they meet.
+template <class Op, class T>
+using carry_t =
+    std::conditional_t<std::is_same_v<T, float> && op_kind_of<Op, T> == op_kind::plus, double, T>;
 
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -76,30 +76,35 @@ struct state_reducer {
   [[nodiscard]] SLUICE_FN result finish(const state& total) const { return inner.finish(total); }
 };
 
-/// Whether the back end of `Exec` has `reduce_equal_runs` for such keys and totals.
-template <class Exec, class Keys, class Total, class Op>
-inline constexpr bool one_pass_by_key = false;
+template <class R>
+inline constexpr bool reduces_states = false;
+template <reducer Reducer>
+inline constexpr bool reduces_states<state_reducer<Reducer>> = true;
 
-/// Where the states of a reduction of each column go, when the rows are shared among `bands`.
+/// Whether the back end of `Exec` has `reduce_flagged` for such totals.
+template <class Exec, class Total>
+inline constexpr bool reduces_runs_in_one_pass = false;
+
+/// Where the states of a reduction of each group go, when every group is split into `parts`.
 template <reducer Reducer, writer Writer>
-struct column_partials {
+struct split_partials {
   using state = typename Reducer::state;
 
   Writer out;
-  index_t bands;
-  state* parts;  // column after column; unused with one band
+  index_t parts;
+  state* states;  // group after group; unused with one part
 
-  static column_partials allocate(execution& exec, index_t columns, index_t bands,
-                                  const Writer& out) {
-    return {out, bands, zeroed_if_padded<state>(exec, bands == 1 ? 0 : columns * bands)};
+  static split_partials allocate(execution& exec, index_t groups, index_t parts,
+                                 const Writer& out) {
+    return {out, parts, zeroed_if_padded<state>(exec, parts == 1 ? 0 : groups * parts)};
   }
 
-  SLUICE_FN void record(const Reducer& fold, index_t column, index_t band,
-                        const state& part) const {
-    if (bands == 1) {
-      out.put(column, fold.finish(part));
+  SLUICE_FN void record(const Reducer& fold, index_t group, index_t part,
+                        const state& total) const {
+    if (parts == 1) {
+      out.put(group, fold.finish(total));
     } else {
-      ::new (static_cast<void*>(parts + (column * bands) + band)) state(part);
+      ::new (static_cast<void*>(states + (group * parts) + part)) state(total);
     }
   }
 };

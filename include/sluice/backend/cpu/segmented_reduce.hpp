@@ -84,7 +84,7 @@ void reduce_columns(Exec& exec, const Flow& in, const column_groups& groups, con
   const index_t blocks = cuda::ceil_div(columns, cpu::column_block);
   const index_t bands =
       max_index(1, min_index(min_index(pieces::most / blocks, rows), rows * columns / cpu_grain));
-  const auto results = column_partials<Reducer, Writer>::allocate(exec, columns, bands, out);
+  const auto results = split_partials<Reducer, Writer>::allocate(exec, columns, bands, out);
 
   if (exec.is_live()) {
     const index_t band_rows = cuda::ceil_div(rows, bands);
@@ -106,7 +106,7 @@ void reduce_columns(Exec& exec, const Flow& in, const column_groups& groups, con
   }
   if (bands == 1) return;
   segmented_reduce(
-      exec, detail::source_flow<true>(pointer_reader<state>{results.parts}, {columns * bands}),
+      exec, detail::source_flow<true>(pointer_reader<state>{results.states}, {columns * bands}),
       equal_groups{groups.count, bands}, state_reducer<Reducer>{fold}, out);
 }
 

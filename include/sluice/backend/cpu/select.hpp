@@ -151,4 +151,9 @@ void select_exactly(Exec& exec, const Flow& in, const MakeSink& make_sink,
   to.limits.finish(total);
 }
 
+template <filtered_flow Flow, cpu_execution Exec>
+bool compacts_in_place(const Exec& /*exec*/) {
+  return false;
+}
+
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cuda/cmath>
 #include <functional>
+#include <numeric>
 #include <sluice/backend/common/sort_limits.hpp>
 #include <sluice/backend/cpu/pieces.hpp>
 #include <sluice/backend/cpu/select.hpp>
@@ -68,16 +69,18 @@ struct radix_pass {
 }  // namespace cpu
 
 template <cpu_execution Exec, class Order, class Key, class Payload>
-void radix_sort(Exec& exec, Order /*order*/, index_t n, const Key* keys, Key* sorted_keys,
-                const Payload* payload, Payload* sorted_payload) {
+void radix_sort(Exec& exec, Order /*order*/, const extent& length, const Key* keys,
+                Key* sorted_keys, const Payload* payload, Payload* sorted_payload) {
   exec.note_call("a radix sort on the CPU's threads");
   constexpr bool has_payload = !std::is_same_v<Payload, no_payload>;
-  const pieces work(n, cpu::radix_piece);
-  auto* places = exec.template temporary<index_t>(work.count() * cpu::digits);
-  auto* spare_keys = exec.template temporary<Key>(n);
-  auto* spare_payload = exec.template temporary<Payload>(has_payload ? n : 0);
+  auto* places = exec.template temporary<index_t>(pieces(length.bound, cpu::radix_piece).count() *
+                                                  cpu::digits);
+  auto* spare_keys = exec.template temporary<Key>(length.bound);
+  auto* spare_payload = exec.template temporary<Payload>(has_payload ? length.bound : 0);
   if (!exec.is_live()) return;
 
+  const index_t n = length.get();
+  const pieces work(n, cpu::radix_piece);
   for (int shift = 0; shift < static_cast<int>(8 * sizeof(Key)); shift += cpu::digit_bits) {
     const cpu::radix_pass<Order> pass{work, places, shift};
     if (!pass.count(keys)) continue;
@@ -136,6 +139,21 @@ void tile_minima(Exec& exec, const Flow& keys, int shift, typename Flow::value_t
       out[tile] = least;
     }
   });
+}
+
+template <cpu_execution Exec, std::unsigned_integral Bits>
+void least_positions(Exec& exec, const Bits* keys, const extent& length, index_t k,
+                     std::uint32_t* positions) {
+  exec.note_call("std::nth_element");
+  auto* const all = exec.template temporary<std::uint32_t>(length.bound);
+  if (!exec.is_live()) return;
+  auto* const end = all + length.get();
+  auto* const last = all + min_index(k, length.get());
+  std::iota(all, end, 0);
+  std::nth_element(all, last, end, [&](std::uint32_t a, std::uint32_t b) {
+    return std::pair(keys[a], a) < std::pair(keys[b], b);
+  });
+  std::sort(positions, std::copy(all, last, positions));
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -52,7 +52,7 @@ inline partition count_parts(execution& exec, team& ranks, index_t own_items) {
 /// The first `limit` survivors, with no gaps, and with their number as the bound.
 template <any_execution Exec, any_flow Flow>
 auto compact_and_sync(Exec& exec, const Flow& in, const char* op, index_t limit = unbounded) {
-  const auto dense = detail::compact(exec, in, op, limit);
+  const auto dense = detail::compact<true>(exec, in, op, limit);
   return dense.template with_length<true>({min_index(exec.read_length(dense.length), limit)});
 }
 

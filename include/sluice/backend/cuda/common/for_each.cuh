@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cuda/cmath>
+#include <sluice/backend/cuda/common/for_each_cell.cuh>
 #include <sluice/backend/cuda/common/launch.cuh>
 #include <sluice/backend/cuda/common/warp_load.cuh>
 #include <sluice/flow/flow.hpp>
@@ -42,6 +43,9 @@ void single_task(Exec& exec, const F& f) {
 
 template <gpu_execution Exec, any_flow Flow, class F>
 void for_each_item(Exec& exec, const Flow& in, const F& f) {
+  if constexpr (gpu::reads_cells<typename Flow::items_type::reader_type> && !gpu::finishes<F>) {
+    if (gpu::try_for_each_cell(exec, in.items, in.length, f)) return;
+  }
   gpu::for_each(exec, in.items, in.length, f);
 }
 

@@ -23,7 +23,29 @@ void launch(execution& exec, void (*kernel)(Args...), index_t blocks, int thread
   execution::check(cudaGetLastError(), "launching a kernel");
 }
 
-/// The same, a microsecond sooner.
+/// The shared memory that a block may ask for.
+inline std::size_t most_shared_bytes() {
+  int device = 0;
+  int bytes = 0;
+  execution::check(cudaGetDevice(&device), "cudaGetDevice");
+  execution::check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+                   "cudaDeviceGetAttribute");
+  return static_cast<std::size_t>(bytes);
+}
+
+/// With dynamic shared memory, which must be the same for every launch on one device. The limit is
+/// set each time, since it belongs to a device and a reset clears it.
+template <class... Args>
+void launch_with_shared(execution& exec, void (*kernel)(Args...), index_t blocks, int threads,
+                        int bytes, const std::type_identity_t<Args>&... args) {
+  if (exec.planning()) return;
+  execution::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+                   "loading a kernel");
+  kernel<<<static_cast<unsigned>(blocks), threads, bytes, exec.stream()>>>(args...);
+  execution::check(cudaGetLastError(), "launching a kernel");
+}
+
+/// As `launch`, a microsecond sooner.
 template <auto Kernel, class... Args>
   requires std::same_as<decltype(Kernel), void (*)(Args...)>
 void launch_directly(execution& exec, index_t blocks, int threads, Args... args) {

@@ -25,6 +25,15 @@ struct warp_span {
   int parity;  // 0 and 1 by turns
 };
 
+/// The part of a flow that one launch covers, counted from where its spans start. If `count_before`
+/// is set and has reached `enough`, it covers nothing.
+struct position_chunk {
+  index_t begin = 0;
+  index_t end = unbounded;
+  const index_t* count_before = nullptr;
+  index_t enough = 0;
+};
+
 /// What each warp does with its span of up to `most_rows` rows. All lanes call together:
 /// - `count(memory, span)` reads the span, and gives its `count_type` in every lane;
 /// - `write(memory, span, count, before)` follows, with the sum of earlier counts.
@@ -54,6 +63,7 @@ struct single_pass_storage {
   index_t ticket;
 
   // Here and not in registers, of which the loads need all that they can get.
+  index_t begin;
   index_t n;
   index_t tiles;
   int span;
@@ -68,9 +78,13 @@ class single_pass_block {
                                single_pass_storage<Agent>& shared)
       : agent_(agent), state_(state), unordered_(unordered), shared_(shared) {}
 
-  /// For one thread: cuts `n` positions into tiles, and gets the block's first.
-  __device__ void plan(index_t n) const {
-    const index_t covered = n + agent_.alignment_offset();
+  /// For one thread: cuts the chunk into tiles, and gets the block's first.
+  __device__ void plan(index_t length, const position_chunk& chunk) const {
+    const bool is_needed = chunk.count_before == nullptr || *chunk.count_before < chunk.enough;
+    const index_t begin = chunk.begin - agent_.alignment_offset();
+    const index_t n = is_needed ? min_index(length, chunk.end - agent_.alignment_offset()) : 0;
+    const index_t covered = n - begin;
+    shared_.begin = begin;
     shared_.n = n;
     shared_.span = warp_threads * span_rows(covered, Tuning::fewest_tile_rows, Agent::most_rows);
     shared_.tiles = max_index(1, (covered + tile_size() - 1) >> (__ffs(tile_size()) - 1));
@@ -136,8 +150,7 @@ class single_pass_block {
   }
 
   [[nodiscard]] __device__ warp_span span_of(index_t tile, int parity) const {
-    const index_t first =
-        (tile * tile_size()) + (warp_id() * shared_.span) - agent_.alignment_offset();
+    const index_t first = shared_.begin + (tile * tile_size()) + (warp_id() * shared_.span);
     return {first, static_cast<int>(max_index(0, min_index(shared_.span, shared_.n - first))),
             parity};
   }
@@ -210,26 +223,29 @@ class single_pass_block {
 template <class Tuning, tile_agent Agent>
 __global__ void __launch_bounds__(block_threads,
                                   min_index(Agent::resident_blocks, most_resident_blocks))
-    single_pass_kernel(Agent agent, extent length, grid_state* state, bool unordered) {
+    single_pass_kernel(Agent agent, extent length, position_chunk chunk, grid_state* state,
+                       bool unordered) {
   __shared__ single_pass_storage<Agent> shared;
   const single_pass_block<Tuning, Agent> block(agent, state, unordered, shared);
-  if (threadIdx.x == 0) block.plan(length.get());
+  if (threadIdx.x == 0) block.plan(length.get(), chunk);
   __syncthreads();
   block.process_tiles();
 }
 
 /// With `unordered`, a tile gets its place from one atomic addition, and waits for no other.
 template <class Tuning = tuning, tile_agent Agent>
-void launch_single_pass(execution& exec, const Agent& agent, const extent& length, bool unordered) {
+void launch_single_pass(execution& exec, const Agent& agent, const extent& length, bool unordered,
+                        const position_chunk& chunk = {}) {
   constexpr index_t least_tile =
       min_index(Tuning::fewest_tile_rows, Agent::most_rows) * block_threads;
-  const index_t tiles =
-      cuda::ceil_div(min_index(length.bound, count_limit) + agent.alignment_offset(), least_tile);
+  const index_t end =
+      min_index(min_index(length.bound, count_limit) + agent.alignment_offset(), chunk.end);
+  const index_t tiles = cuda::ceil_div(end - chunk.begin, least_tile);
   grid_state* state = tiles > 1 ? grid_state::of(exec, tiles) : nullptr;
   if (exec.planning()) return;
   constexpr auto kernel = single_pass_kernel<Tuning, Agent>;
   gpu::launch_directly<kernel>(exec, grid_for<kernel>(exec, min_index(tiles, reach), 1),
-                               block_threads, agent, length, state, unordered);
+                               block_threads, agent, length, chunk, state, unordered);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

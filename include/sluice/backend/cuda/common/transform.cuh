@@ -4,6 +4,7 @@
 #include <cub/device/device_for.cuh>
 #include <cub/device/device_transform.cuh>
 #include <sluice/backend/cuda/common/for_each.cuh>
+#include <sluice/backend/cuda/common/transpose.cuh>
 #include <sluice/flow/sink.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
@@ -84,6 +85,7 @@ void store_items(Exec& exec, const Flow& in, const sink<Writer>& to) {
       gpu::store_by_cub(exec, in.items, in.length.bound, to);
       return;
     }
+    if (gpu::try_transpose(exec, in.items, in.length.bound, to)) return;
   }
   // As a reader, the steps' own loads also come before the first store.
   gpu::for_each(exec, fused<items>{in.items, {}}, in.length, store_at_position<Writer>{to});

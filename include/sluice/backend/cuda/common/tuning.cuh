@@ -17,6 +17,8 @@ struct tuning {
   static constexpr std::size_t visit_batch_bytes = 32;
   static constexpr int children_batch = 4;
   static constexpr int most_batched = 8;
+  /// Whether a lane may visit consecutive narrow items, which would scatter any stores it makes.
+  static constexpr bool visits_vectors = false;
 
   /// A warp's span in a single-pass kernel. Small inputs take the short end, to fill the GPU.
   static constexpr int fewest_tile_rows = 4;

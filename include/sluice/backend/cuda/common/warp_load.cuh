@@ -3,6 +3,7 @@
 
 #include <cuda/cmath>
 #include <sluice/backend/cuda/common/warp_load_balance.cuh>
+#include <sluice/base/numbers.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
@@ -36,33 +37,45 @@ __device__ __forceinline__ void read_children(const Reader& read, index_t first,
   constexpr int batch_positions = Batch * warp_threads;
   if (count <= 0) return;
   warp_load_balance window(gpu::parents_of(read), first, count);
-#pragma unroll 1
-  for (int offset = 0; offset < count;) {
-    window.slide(offset);
-    const int start = offset;
-#pragma unroll 1
-    for (; offset + batch_positions <= count && window.covers(offset + batch_positions);
-         offset += batch_positions) {
-      const index_t position = first + offset + lane_id();
-      slot<item<read_t<Reader>>> raw[Batch];
-#pragma unroll
-      for (int i = 0; i < Batch; ++i) {
-        const index_t parent = window.own_parent(offset + (i * warp_threads));
-        raw[i].fill(gpu::read_child(read, parent, position + (i * warp_threads)));
-      }
-#pragma unroll
-      for (int i = 0; i < Batch; ++i) use((offset / warp_threads) + i, true, raw[i].value);
-    }
-    if (offset != start) continue;
+  const auto search_row = [&](int offset) {
+    if (!window.covers(offset + warp_threads)) window.slide(offset);
+    return window.covers(offset + warp_threads) ? window.own_parent(offset)
+                                                : window.search_alone(offset);
+  };
 
-    const index_t parent = window.covers(offset + warp_threads) ? window.own_parent(offset)
-                                                                : window.search_alone(offset);
+  int offset = 0;
+#pragma unroll 1
+  for (; offset + batch_positions <= count; offset += batch_positions) {
+    index_t parents[Batch] = {};
+    if (!window.covers(offset + batch_positions)) window.slide(offset);
+    if (window.covers(offset + batch_positions)) {
+#pragma unroll
+      for (int i = 0; i < Batch; ++i) parents[i] = window.own_parent(offset + (i * warp_threads));
+    } else {
+#pragma unroll 1
+      for (int row = 0; row < Batch; ++row) {
+#pragma unroll
+        for (int i = 1; i < Batch; ++i) parents[i - 1] = parents[i];
+        parents[Batch - 1] = search_row(offset + (row * warp_threads));
+      }
+    }
+    const index_t position = first + offset + lane_id();
+    slot<item<read_t<Reader>>> raw[Batch];
+#pragma unroll
+    for (int i = 0; i < Batch; ++i) {
+      raw[i].fill(gpu::read_child(read, parents[i], position + (i * warp_threads)));
+    }
+#pragma unroll
+    for (int i = 0; i < Batch; ++i) use((offset / warp_threads) + i, true, raw[i].value);
+  }
+#pragma unroll 1
+  for (; offset < count; offset += warp_threads) {
+    const index_t parent = search_row(offset);
     const bool is_real = offset + lane_id() < count;
     slot<item<read_t<Reader>>> raw;
     gpu::blank(raw);
     if (is_real) raw.fill(gpu::read_child(read, parent, first + offset + lane_id()));
     use(offset / warp_threads, is_real, raw.value);
-    offset += warp_threads;
   }
 }
 
@@ -99,28 +112,75 @@ __device__ int visited_rows(const extent& length, index_t n, int fewest) {
   return rows * static_cast<int>(min_index(passes, Tuning::most_joined_spans));
 }
 
-/// Calls `f(first, count)` for this warp's share of the spans in `n` positions.
+/// Calls `f(first, count)` for this warp's share of the spans from `begin` to `n`.
 template <class F>
-__device__ __forceinline__ void walk_spans(index_t n, int rows, const F& f) {
+__device__ __forceinline__ void walk_spans(index_t n, int rows, const F& f, index_t begin = 0) {
   const int span = rows * warp_threads;
   const index_t stride = index_t{span} * block_warps * gridDim.x;
-  for (index_t first = ((index_t{blockIdx.x} * block_warps) + warp_id()) * span; first < n;
-       first += stride) {
+  for (index_t first = begin + (((index_t{blockIdx.x} * block_warps) + warp_id()) * span);
+       first < n; first += stride) {
     f(first, static_cast<int>(min_index(span, n - first)));
   }
 }
 
-/// Calls `f(item)` for this thread's share of the survivors among `n` positions.
+/// A load of one such item would move too few bytes.
+template <class Reader>
+concept reads_narrow_numbers =
+    is_pointer_reader<Reader> && number<read_t<Reader>> && sizeof(read_t<Reader>) <= 2;
+
+/// Calls `use(item)` for as much of the start of a span as whole rows of vectors cover, and gives
+/// that many positions. A lane gets consecutive items.
+template <number T, std::invocable<item<T>> Use>
+__device__ __forceinline__ int read_vectors(const T* data, index_t first, int count,
+                                            const Use& use) {
+  constexpr int loads = 2;
+  constexpr int vector_items = sizeof(uint4) / sizeof(T);
+  constexpr int row_items = vector_items * warp_threads;
+  if (reinterpret_cast<std::uintptr_t>(data + first) % sizeof(uint4) != 0) return 0;
+  int done = 0;
+#pragma unroll 1
+  for (; done + (loads * row_items) <= count; done += loads * row_items) {
+    const index_t own = first + done + (lane_id() * vector_items);
+    uint4 vectors[loads];
+#pragma unroll
+    for (int i = 0; i < loads; ++i) {
+      vectors[i] = *reinterpret_cast<const uint4*>(data + own + (i * row_items));
+    }
+#pragma unroll
+    for (int i = 0; i < loads; ++i) {
+      const unsigned words[] = {vectors[i].x, vectors[i].y, vectors[i].z, vectors[i].w};
+#pragma unroll
+      for (int at = 0; at < vector_items; ++at) {
+        const std::size_t byte = at * sizeof(T);
+        const index_t position = own + (i * row_items) + at;
+        use(item<T>{detail::from_bits<T>(words[byte / 4] >> (8 * (byte % 4))), position, position});
+      }
+    }
+  }
+  return done;
+}
+
+/// Calls `f(item)` for this thread's share of the survivors from `begin` to `n`.
 template <class Tuning, class Items, class F>
-__device__ __forceinline__ void for_each_in_share(const Items& items, index_t n, int rows, F&& f) {
+__device__ __forceinline__ void for_each_in_share(const Items& items, index_t n, int rows, F&& f,
+                                                  index_t begin = 0) {
   constexpr int batch = items_in<read_t<typename Items::reader_type>>(Tuning::visit_batch_bytes,
                                                                       Tuning::most_batched);
-  gpu::walk_spans(n, rows, [&](index_t first, int count) {
-    gpu::read_span<batch>(items.read, first, count,
-                          [&](int /*row*/, bool is_real, const auto& raw) {
-                            if (is_real) items.steps.visit(raw, f);
-                          });
-  });
+  gpu::walk_spans(
+      n, rows,
+      [&](index_t first, int count) {
+        if constexpr (Tuning::visits_vectors && reads_narrow_numbers<typename Items::reader_type>) {
+          const int done = gpu::read_vectors(items.read.data, first, count,
+                                             [&](const auto& raw) { items.steps.visit(raw, f); });
+          first += done;
+          count -= done;
+        }
+        gpu::read_span<batch>(items.read, first, count,
+                              [&](int /*row*/, bool is_real, const auto& raw) {
+                                if (is_real) items.steps.visit(raw, f);
+                              });
+      },
+      begin);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

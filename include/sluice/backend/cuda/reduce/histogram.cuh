@@ -14,6 +14,7 @@ namespace sluice::detail::inline SLUICE_ABI::gpu {
 struct histogram_tuning : tuning {
   static constexpr std::size_t visit_batch_bytes = 64;
   static constexpr int most_batched = 16;
+  static constexpr bool visits_vectors = true;
   static constexpr int waves = 4;
   /// A block's counters in shared memory. More bins than this are counted in global memory.
   static constexpr int shared_counters = 8192;

@@ -8,7 +8,7 @@
 #include <sluice/backend/cuda/common/iterators.cuh>
 #include <sluice/backend/cuda/common/launch.cuh>
 #include <sluice/backend/cuda/common/warp_load.cuh>
-#include <sluice/flow/flow.hpp>
+#include <sluice/flow/grouping.hpp>
 #include <sluice/flow/reducer.hpp>
 #include <sluice/runtime/padding.hpp>
 
@@ -18,6 +18,9 @@ namespace sluice::detail::inline SLUICE_ABI::gpu {
 struct reduce_tuning : tuning {
   static constexpr std::size_t visit_batch_bytes = 64;
   static constexpr int most_batched = 16;
+  static constexpr bool visits_vectors = true;
+  /// Short spans keep the first stripe short, if the answer may come early.
+  static constexpr int most_stopping_rows = 16;
 };
 
 template <reducer Reducer>
@@ -55,6 +58,45 @@ __device__ __forceinline__ void reduce_filtered_columns(const Items& items, inde
   }
 }
 
+/// Calls `f(item)` for this thread's share of the survivors in `stripe`.
+template <class Tuning, class Items, class F>
+__device__ __forceinline__ void fold_share(const Items& items, interval stripe, int rows,
+                                           const F& f) {
+  using reader = typename Items::reader_type;
+  if constexpr (Items::filtered && reads_columns<reader>) {
+    constexpr int batch =
+        items_in<read_t<reader>>(Tuning::visit_batch_bytes, Tuning::most_batched / 2);
+    const auto fold_span = [&](index_t first, int count) {
+      gpu::reduce_filtered_columns<batch>(items, first, count, f);
+    };
+    gpu::walk_spans(stripe.end, rows, fold_span, stripe.begin);
+  } else {
+    gpu::for_each_in_share<Tuning>(items, stripe.end, rows, f, stripe.begin);
+  }
+}
+
+/// Calls `fold_stripe(begin, end)` for stripes that double in length, until one holds the answer.
+/// Between stripes, a block looks at a word with a bit for each stripe that does.
+template <std::invocable<index_t, index_t> FoldStripe, std::invocable IsFinal>
+__device__ __forceinline__ void fold_until_final(index_t n, index_t first_stripe, counter* answered,
+                                                 const FoldStripe& fold_stripe,
+                                                 const IsFinal& is_final) {
+  index_t begin = 0;
+#pragma unroll 1
+  for (counter stripe = 1;; stripe *= 2) {
+    const index_t end = begin + min_index(max_index(begin, first_stripe), n - begin);
+    fold_stripe(begin, end);
+    if (end == n) return;
+    const shared_word<counter> word(*answered);
+    const bool is_known = threadIdx.x == 0 && (word.load(relaxed) & ((2 * stripe) - 1)) != 0;
+    if (__syncthreads_or(is_known || is_final()) != 0) {
+      if (threadIdx.x == 0 && !is_known) word.fetch_or(stripe, relaxed);
+      return;
+    }
+    begin = end;
+  }
+}
+
 // The last block to finish folds the partial results, always in the same order.
 template <class Tuning, class Items, reducer Reducer, class Out>
 __global__ void __launch_bounds__(block_threads)
@@ -66,28 +108,33 @@ __global__ void __launch_bounds__(block_threads)
   const combine_states<Reducer> combine{fold};
 
   const index_t n = length.get();
-  const int rows = visited_rows<Tuning>(length, n, Tuning::fewest_tile_rows);
+  const int rows = stopping_reducer<Reducer> && length.bound != unbounded
+                       ? span_rows(n, Tuning::fewest_tile_rows, Tuning::most_stopping_rows)
+                       : visited_rows<Tuning>(length, n, Tuning::fewest_tile_rows);
   const index_t blocks =
       max_index(1, min_index(gridDim.x, cuda::ceil_div(n, rows * block_threads)));
   if (blockIdx.x >= blocks) return;
 
   state own = fold.identity();
-  const auto add = [&](const auto& in) { own = combine(own, detail::lift_item(fold, in)); };
-  using reader = typename Items::reader_type;
-  if constexpr (Items::filtered && reads_columns<reader>) {
-    constexpr int batch =
-        items_in<read_t<reader>>(Tuning::visit_batch_bytes, Tuning::most_batched / 2);
-    gpu::walk_spans(n, rows, [&](index_t first, int count) {
-      gpu::reduce_filtered_columns<batch>(items, first, count, add);
-    });
+  const auto add = [&](const auto& in) {
+    own = detail::extend(fold, own, detail::lift_item(fold, in));
+  };
+  const auto fold_stripe = [&](index_t begin, index_t end) {
+    gpu::fold_share<Tuning>(items, {begin, end}, rows, add);
+  };
+  if constexpr (stopping_reducer<Reducer>) {
+    const index_t first_stripe = blocks > 1 ? blocks * rows * block_threads : n;
+    gpu::fold_until_final(n, first_stripe, blocks > 1 ? &counters->reserved : nullptr, fold_stripe,
+                          [&] { return fold.is_final(own); });
   } else {
-    gpu::for_each_in_share<Tuning>(items, n, rows, add);
+    fold_stripe(0, n);
   }
   own = block_reduce(shared).Reduce(own, combine);
 
   if (blocks > 1) {
     if (threadIdx.x == 0) ::new (static_cast<void*>(partials + blockIdx.x)) state(own);
     if (__syncthreads_or(threadIdx.x == 0 && counters->is_last_of(blocks)) == 0) return;
+    if (stopping_reducer<Reducer> && threadIdx.x == 0) counters->reserved = 0;
     own = fold.identity();
     for (index_t i = threadIdx.x; i < blocks; i += block_threads) own = combine(own, partials[i]);
     own = block_reduce(shared).Reduce(own, combine);

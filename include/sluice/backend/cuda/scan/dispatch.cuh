@@ -21,13 +21,14 @@ struct padded_term {
   }
 };
 
-template <writer Writer>
+template <class Total, writer Writer>
 struct put_real {
   Writer out;
   extent length;
 
-  __device__ void operator()(index_t position, const typename Writer::value_type& value) const {
-    if (position < length.get()) out.put(position, value);
+  __device__ void operator()(index_t position, const Total& value) const {
+    if (position < length.get())
+      out.put(position, detail::convert<typename Writer::value_type>(value));
   }
 };
 
@@ -38,7 +39,7 @@ void scan_by_cub(execution& exec, const Items& items, const extent& length, cons
   gpu::call_cub(exec, "cub::DeviceScan", [&](void* temporary, std::size_t& bytes) {
     return cub::DeviceScan::InclusiveScan(
         temporary, bytes, gpu::read_iterator<total>(padded_term<Items, Scan>{items, length, scan}),
-        write_iterator<total, put_real<Writer>>{{out, length}}, scan.op, length.bound,
+        write_iterator<total, put_real<total, Writer>>{{out, length}}, scan.op, length.bound,
         exec.stream());
   });
 }
@@ -48,10 +49,13 @@ void scan_by_cub(execution& exec, const Items& items, const extent& length, cons
 template <gpu_execution Exec, dense_flow Flow, class Scan, writer Writer>
 void scan_items(Exec& exec, const Flow& in, const Scan& scan, const Writer& out) {
   using total = typename Scan::total;
-  if constexpr (Exec::is_placed && number<total> && builtin_for<typename Scan::op_type, total>) {
-    if (exec.prefers_cub()) return gpu::scan_by_cub(exec, in.items, in.length, scan, out);
+  using op = typename Scan::op_type;
+  using carry = carry_t<op, total>;
+  const scan_op<carry, op, decltype(scan.init)> carrying{scan.op, scan.init};
+  if constexpr (Exec::is_placed && number<total> && builtin_for<op, total>) {
+    if (exec.prefers_cub()) return gpu::scan_by_cub(exec, in.items, in.length, carrying, out);
   }
-  gpu::scan(exec, in.items, in.length, scan, out);
+  gpu::scan(exec, in.items, in.length, carrying, out);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

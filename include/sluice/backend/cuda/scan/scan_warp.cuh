@@ -10,18 +10,19 @@
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
 /// One warp's part of a tile: some rounds, each of `lane_items` consecutive items for every lane.
-/// The real items come first, so if a lane has any, all before it are full.
-template <class Tuning, class Value, class Scan>
+/// The real items come first, so if a lane has any, all before it are full. Totals are put as
+/// `Result`.
+template <class Tuning, class Value, class Scan, class Result>
 class scan_warp {
   using total = typename Scan::total;
 
  public:
-  static constexpr int lane_items = Tuning::lane_items(max_index(sizeof(Value), sizeof(total)));
+  static constexpr int lane_items = Tuning::lane_items(max_index(sizeof(Value), sizeof(Result)));
   static constexpr int round_items = lane_items * warp_threads;
   /// With one item a lane, loads and stores are coalesced as they are, and need no shared memory.
   static constexpr bool is_staged = lane_items > 1;
-  using held = std::conditional_t<(is_staged && sizeof(Value) < sizeof(total)), Value, total>;
-  static constexpr std::size_t spare_bytes = lane_items * (sizeof(total) - sizeof(held));
+  using held = std::conditional_t<(is_staged && sizeof(Value) < sizeof(Result)), Value, Result>;
+  static constexpr std::size_t spare_bytes = lane_items * (sizeof(Result) - sizeof(held));
   static constexpr int most_rounds =
       is_staged
           ? min_index(
@@ -31,7 +32,7 @@ class scan_warp {
           : 1;
 
   /// The totals of a round take the place of the spare bytes and of the first round's items.
-  struct alignas(total) alignas(held) alignas(uint4) storage {
+  struct alignas(Result) alignas(held) alignas(uint4) storage {
     std::byte bytes[is_staged
                         ? warp_threads * (spare_bytes + (most_rounds * lane_items * sizeof(held)))
                         : 1];
@@ -155,14 +156,16 @@ class scan_warp {
 #pragma unroll
     for (int i = 0; i < lane_items; ++i) {
       if constexpr (Scan::is_exclusive) {
-        if (is_below(own + i, count)) total_at(own + i).fill(sum.total.value);
+        if (is_below(own + i, count))
+          total_at(own + i).fill(detail::convert<Result>(sum.total.value));
       }
       if (!is_below(own + i, terms)) break;
       sum.add(scan_.op, detail::convert<total>(items[i].value));
-      if constexpr (!Scan::is_exclusive) total_at(own + i).fill(sum.total.value);
+      if constexpr (!Scan::is_exclusive)
+        total_at(own + i).fill(detail::convert<Result>(sum.total.value));
     }
     __syncwarp();
-    slot<total> totals[lane_items];
+    slot<Result> totals[lane_items];
     gpu::blank(totals);
 #pragma unroll
     for (int i = 0; i < lane_items; ++i) {
@@ -189,9 +192,9 @@ class scan_warp {
     }
   }
 
-  __device__ slot<total>& total_at([[maybe_unused]] int i) {
+  __device__ slot<Result>& total_at([[maybe_unused]] int i) {
     if constexpr (is_staged) {
-      return reinterpret_cast<slot<total>*>(memory_.bytes)[i];
+      return reinterpret_cast<slot<Result>*>(memory_.bytes)[i];
     } else {
       return only_;
     }

@@ -1,4 +1,4 @@
-// Decoupled look-back for totals of any type and any associative op.
+// How the tiles of a scan hand each other totals of any type.
 #pragma once
 
 #include <cuda/cmath>
@@ -22,83 +22,92 @@ struct running_total {
     return *this;
   }
 
+  __device__ __forceinline__ void set(const T& value) {
+    total.fill(value);
+    is_set = true;
+  }
+
   template <class Op>
   __device__ __forceinline__ void add(const Op& op, const T& next) {
-    total.fill(is_set ? op(total.value, next) : next);
-    is_set = true;
+    set(is_set ? op(total.value, next) : next);
+  }
+
+  template <class Op>
+  __device__ __forceinline__ void add(const Op& op, const running_total& next) {
+    if (next.is_set) add(op, next.total.value);
   }
 };
 
-/// Each tile's aggregate, and later its inclusive prefix. Every 32 bits of a value travel in one
-/// word with its status, so no fence is needed: a value is whole when all its words agree.
+/// Each tile's total, and for each group of tiles the total before it. Every 32 bits of a value
+/// travel in one word with a flag, so no fence is needed: a value is whole when all its words are.
 template <class T>
 class tile_totals {
  public:
+  static constexpr unsigned group_tiles = warp_threads;
+
   static tile_totals allocate(execution& exec, index_t tiles, index_t room) {
+    const auto words_for = [](index_t n) { return cuda::ceil_div(n, group_tiles) * group_words; };
     tile_totals made;
     if (tiles == 1) return made;
-    made.words_ = exec.temporary<counter>(room * words);
-    exec.zero_bytes(made.words_, static_cast<std::size_t>(tiles) * words * sizeof(counter));
+    made.words_ = exec.temporary<counter>(words_for(room));
+    exec.zero_bytes(made.words_, static_cast<std::size_t>(words_for(tiles)) * sizeof(counter));
     return made;
   }
 
-  /// For one thread.
-  __device__ void publish(index_t tile, const T& total, bool is_inclusive) const {
-    std::uint32_t parts[words] = {};
-    __builtin_memcpy(parts, &total, sizeof(T));
-    const counter status = counter{is_inclusive ? inclusive : aggregate} << 32;
+  /// Where a value's words are.
+  class mailbox {
+   public:
+    __device__ mailbox(counter* first, int stride) : first_(first), stride_(stride) {}
+
+    /// For one thread.
+    __device__ void publish(const T& total) const {
+      std::uint32_t parts[words] = {};
+      __builtin_memcpy(parts, &total, sizeof(T));
 #pragma unroll(unrolled_for<T>)
-    for (int i = 0; i < words; ++i) word(tile, i).store(status | parts[i], relaxed);
+      for (int i = 0; i < words; ++i) word(i).store(published | parts[i], relaxed);
+    }
+
+    /// Reads the value, and says whether it was there.
+    __device__ bool peek(slot<T>& value) const {
+      std::uint32_t parts[words];
+      counter flags = published;
+#pragma unroll(unrolled_for<T>)
+      for (int i = 0; i < words; ++i) {
+        const counter seen = word(i).load(relaxed);
+        parts[i] = static_cast<std::uint32_t>(seen);
+        flags &= seen;
+      }
+      __builtin_memcpy(static_cast<void*>(&value.value), parts, sizeof(T));
+      return flags != 0;
+    }
+
+   private:
+    [[nodiscard]] __device__ shared_word<counter> word(int i) const {
+      return shared_word<counter>(first_[i * stride_]);
+    }
+
+    counter* first_;
+    int stride_;
+  };
+
+  /// A group's totals are interleaved, so that a warp reads them in few cache lines.
+  [[nodiscard]] __device__ mailbox of_tile(unsigned tile) const {
+    return {start_of(tile / group_tiles) + (tile % group_tiles), group_tiles};
   }
 
-  /// For one warp: the total of the tiles before `own`, which is not the first. Each lane takes one
-  /// tile of a window, and the windows go back to the nearest inclusive prefix.
-  template <class Op>
-  __device__ T look_back(index_t own, const Op& op, unsigned pause_ns) const {
-    running_total<T> before;
-    for (index_t tile = own - 1 - lane_id();;) {
-      slot<T> seen;
-      const unsigned status = peek(max_index(tile, 0), seen);
-      const unsigned prefixes = __ballot_sync(all_lanes, status == inclusive);
-      const int last = prefixes != 0 ? __ffs(static_cast<int>(prefixes)) - 1 : warp_threads - 1;
-      if (__any_sync(all_lanes, lane_id() <= last && status == absent)) {
-        __nanosleep(pause_ns);
-        continue;
-      }
-#pragma unroll(unrolled_for<T>)
-      for (int distance = 1; distance < warp_threads; distance *= 2) {
-        const T earlier = gpu::value_of_lane(seen.value, (lane_id() + distance) % warp_threads);
-        if (lane_id() + distance <= last) seen.fill(op(earlier, seen.value));
-      }
-      before.total.fill(before.is_set && lane_id() == 0 ? op(seen.value, before.total.value)
-                                                        : seen.value);
-      before.is_set = true;
-      if (prefixes != 0) return gpu::value_of_lane(before.total.value, 0);
-      tile -= warp_threads;
-    }
+  [[nodiscard]] __device__ mailbox before_group(unsigned group) const {
+    return {start_of(group) + (words * group_tiles), 1};
   }
 
  private:
   static constexpr int words = cuda::ceil_div(sizeof(T), sizeof(std::uint32_t));
-  static constexpr unsigned absent = 0;
-  static constexpr unsigned aggregate = 1;
-  static constexpr unsigned inclusive = 2;
+  static constexpr int line_words = 128 / sizeof(counter);
+  static constexpr index_t group_words =
+      (words * group_tiles) + (cuda::ceil_div(words, line_words) * line_words);
+  static constexpr counter published = counter{1} << 32;
 
-  [[nodiscard]] __device__ shared_word<counter> word(index_t tile, int i) const {
-    return shared_word<counter>(words_[(tile * words) + i]);
-  }
-
-  __device__ unsigned peek(index_t tile, slot<T>& value) const {
-    std::uint32_t parts[words];
-    unsigned status = aggregate | inclusive;
-#pragma unroll(unrolled_for<T>)
-    for (int i = 0; i < words; ++i) {
-      const counter seen = word(tile, i).load(relaxed);
-      parts[i] = static_cast<std::uint32_t>(seen);
-      status &= static_cast<unsigned>(seen >> 32);
-    }
-    __builtin_memcpy(static_cast<void*>(&value.value), parts, sizeof(T));
-    return status;
+  [[nodiscard]] __device__ counter* start_of(unsigned group) const {
+    return words_ + (group * group_words);
   }
 
   counter* words_ = nullptr;

@@ -1,4 +1,4 @@
-// A reduction of each group, or of each column. cub::DeviceSegmentedReduce gives every group one
+// A reduction of each group. cub::DeviceSegmentedReduce gives every group one
 // block, which is slow for a few huge groups and for many tiny ones; here warps get equal shares.
 #pragma once
 
@@ -7,7 +7,7 @@
 #include <limits>
 #include <sluice/backend/common/segment_partials.hpp>
 #include <sluice/backend/cuda/reduce/reduce.cuh>
-#include <sluice/backend/cuda/segmented/warp_reduce.cuh>
+#include <sluice/backend/cuda/segmented/reduce_equal.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI {
 namespace gpu {
@@ -107,28 +107,6 @@ void segmented_reduce_by_cub(execution& exec, const Items& items, const extent& 
   });
 }
 
-/// A band is every `bands`th row. Neighbouring threads then read neighbouring items, however few
-/// the columns are.
-template <class Items, reducer Reducer, writer Writer>
-__global__ void __launch_bounds__(block_threads)
-    reduce_bands_kernel(Items items, column_groups groups, Reducer fold,
-                        column_partials<Reducer, Writer> results) {
-  constexpr int loads = batch_loads<Items>;
-  const index_t columns = groups.count.get();
-  const index_t n = groups.size * groups.pitch;
-  const index_t stride = groups.pitch * results.bands;
-  for (index_t own = (index_t{blockIdx.x} * block_threads) + threadIdx.x;
-       own < columns * results.bands; own += index_t{gridDim.x} * block_threads) {
-    const index_t band = own < columns ? 0 : own / columns;
-    const index_t column = own - (band * columns);
-    auto total = fold.identity();
-    for (index_t first = (band * groups.pitch) + column; first < n; first += loads * stride) {
-      gpu::fold_batch<loads>(items, fold, first, stride, n - first, total);
-    }
-    results.record(fold, column, band, total);
-  }
-}
-
 }  // namespace gpu
 
 template <gpu_execution Exec, any_flow Flow, grouping Groups, reducer Reducer, writer Writer>
@@ -142,27 +120,11 @@ void segmented_reduce(Exec& exec, const Flow& in, const Groups& groups, const Re
       return;
     }
   }
-  gpu::reduce_chunks(exec, in.items, in.length.bound, groups, fold, out);
-}
-
-template <gpu_execution Exec, any_flow Flow, reducer Reducer, writer Writer>
-void reduce_columns(Exec& exec, const Flow& in, const column_groups& groups, const Reducer& fold,
-                    const Writer& out) {
-  const index_t columns = groups.count.bound;
-  if (columns == 0) return;
-  exec.note_call("kernel that reduces each column");
-  using tuning = gpu::segmented_tuning;
-  const index_t bands = max_index(
-      1, min_index(tuning::column_threads / columns, groups.size / tuning::least_band_rows));
-  const auto results = column_partials<Reducer, Writer>::allocate(exec, columns, bands, out);
-  gpu::launch(
-      exec, gpu::reduce_bands_kernel<typename Flow::items_type, Reducer, Writer>,
-      cuda::ceil_div(min_index(columns * bands, tuning::most_column_threads), gpu::block_threads),
-      gpu::block_threads, in.items, groups, fold, results);
-  if (bands == 1) return;
-  const fused<pointer_reader<typename Reducer::state>> parts{{results.parts}, {}};
-  gpu::reduce_chunks(exec, parts, columns * bands, equal_groups{groups.count, bands},
-                     state_reducer<Reducer>{fold}, out);
+  if constexpr (std::derived_from<Groups, equal_groups> && !ordered_reducer<Reducer>) {
+    gpu::reduce_rows(exec, in.items, groups, fold, out);
+  } else {
+    gpu::reduce_chunks(exec, in.items, in.length.bound, groups, fold, out);
+  }
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

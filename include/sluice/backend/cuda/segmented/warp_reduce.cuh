@@ -26,10 +26,16 @@ struct segmented_tuning {
   static constexpr index_t most_chunks = 16384;
   static constexpr index_t least_chunk_steps = 512;
 
-  /// Columns are cut into bands of rows until there is work for this many threads.
-  static constexpr index_t column_threads = index_t{1} << 20;
+  /// Long rows are cut into parts until there is work for this many warps.
+  static constexpr index_t row_warps = 32768;
+  static constexpr index_t least_row_part = 1024;
+  static constexpr int row_waves = 32;
+
+  /// Columns are cut into bands of rows until they fill the GPU, if that is worth a second launch.
   static constexpr index_t least_band_rows = 32;
-  static constexpr index_t most_column_threads = index_t{1} << 22;
+  static constexpr index_t fewest_bands = 3;
+  /// With fewer, the threads of a warp would each read another cache line.
+  static constexpr index_t fewest_scanned_columns = 4;
 };
 
 template <class Items, int Most = segmented_tuning::most_loads>
@@ -65,10 +71,28 @@ __device__ __forceinline__ void fold_batch(const Items& items, const Reducer& fo
   for (int i = 0; i < Loads; ++i) {
     if (i * stride < room) {
       items.steps.visit(loaded[i].value, [&](const auto& in) {
-        total = fold.combine(total, detail::lift_item(fold, in));
+        total = detail::extend(fold, total, detail::lift_item(fold, in));
       });
     }
   }
+}
+
+/// The state of the `Loads` items at `first + (i * stride)`.
+template <int Loads, class Items, reducer Reducer, class Offset>
+__device__ __forceinline__ typename Reducer::state fold_full_batch(const Items& items,
+                                                                   const Reducer& fold,
+                                                                   index_t first, Offset stride) {
+  slot<item<read_t<typename Items::reader_type>>> loaded[Loads];
+#pragma unroll
+  for (int i = 0; i < Loads; ++i) loaded[i].fill(items.read(first + (i * stride)));
+  auto total = fold.identity();
+#pragma unroll
+  for (const auto& raw : loaded) {
+    items.steps.visit(raw.value, [&](const auto& in) {
+      total = detail::extend(fold, total, detail::lift_item(fold, in));
+    });
+  }
+  return total;
 }
 
 /// Each team of `Width` lanes reduces its own span. The whole warp stays in the loop until the

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sluice/backend/common/bitmask.hpp>
+#include <sluice/backend/cuda/select/chunks.cuh>
 #include <sluice/backend/cuda/select/cub.cuh>
 #include <sluice/backend/cuda/select/single_pass.cuh>
 #include <sluice/backend/cuda/select/small.cuh>
@@ -11,10 +12,13 @@ namespace sluice::detail::inline SLUICE_ABI {
 
 namespace gpu {
 
-/// Origins cost nothing to work out again, and small items need the vector loads of flagging.
+/// Origins cost nothing to work out again, and small items need the vector loads of flagging. Items
+/// that have grown would make the tiles short.
 template <class Items>
-concept worth_holding = Items::steps_type::replay_reads_value && !reads_wide<Items> &&
-                        sizeof(typename Items::value_type) <= select_tuning::largest_held_item;
+concept worth_holding =
+    Items::steps_type::replay_reads_value && !reads_wide<Items> &&
+    sizeof(typename Items::value_type) <= select_tuning::largest_held_item &&
+    sizeof(typename Items::value_type) <= 2 * sizeof(read_t<typename Items::reader_type>);
 
 /// A reader that searches would do so afresh for each item.
 template <class Items>
@@ -41,15 +45,17 @@ void store_items(Exec& exec, const Flow& in, const sink<Writer>& to) {
   }
   if constexpr (gpu::worth_holding<items>) {
     exec.note_call("one-launch select kernel, holding values");
-    gpu::launch_single_pass(
-        exec, gpu::value_select_agent<gpu::select_tuning, items, Writer>{in.items, to}, in.length,
-        in.unordered);
+    gpu::select_in_chunks<gpu::value_select_agent<gpu::select_tuning, items, Writer>>(exec, in, to);
   } else {
     exec.note_call("one-launch select kernel, holding a mask");
-    gpu::launch_single_pass(exec,
-                            gpu::mask_select_agent<gpu::select_tuning, items, Writer>{in.items, to},
-                            in.length, in.unordered);
+    gpu::select_in_chunks<gpu::mask_select_agent<gpu::select_tuning, items, Writer>>(exec, in, to);
   }
+}
+
+/// A tile that holds values writes only when all earlier ones have counted theirs.
+template <filtered_flow Flow, gpu_execution Exec>
+bool compacts_in_place(const Exec& exec) {
+  return gpu::worth_holding<typename Flow::items_type> && !exec.prefers_cub();
 }
 
 template <gpu_execution Exec, filtered_flow Flow, class MakeSink>

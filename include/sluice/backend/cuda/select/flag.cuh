@@ -20,6 +20,12 @@ concept reads_wide =
     sizeof(read_t<typename Items::reader_type>) <= 2 &&
     sizeof(read_t<typename Items::reader_type>) == alignof(read_t<typename Items::reader_type>);
 
+/// What flagging is expected to load of each item. Of a wide table, the compiler keeps only the
+/// columns that the filters read, which are usually one or two.
+template <class Items, reader Reader = typename Items::reader_type>
+using tested_t = std::conditional_t<(reads_columns<Reader> && sizeof(read_t<Reader>) > 8),
+                                    std::uint64_t, read_t<Reader>>;
+
 /// How many positions before 0 the rounds must start, for wide loads to be aligned.
 template <class Items>
 SLUICE_FN int alignment_offset_of([[maybe_unused]] const Items& items) {
@@ -124,8 +130,7 @@ __device__ __forceinline__ void flag_span(const Items& items, index_t first, int
       words[(positions / warp_tile_items * warp_threads) + lane_id()] = 0;
       __syncwarp();
     }
-    constexpr int batch =
-        items_in<read_t<typename Items::reader_type>>(Tuning::flag_batch_bytes, 16);
+    constexpr int batch = items_in<tested_t<Items>>(Tuning::flag_batch_bytes, 16);
     gpu::read_span<batch>(
         items.read, first, positions, [&](int word, bool is_real, const auto& raw) {
           const unsigned bits = __ballot_sync(all_lanes, is_real && items.steps.keeps(raw));

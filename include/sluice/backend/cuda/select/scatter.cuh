@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cub/warp/warp_scan.cuh>
-#include <sluice/backend/cuda/segmented/reduce_by_key.cuh>
 #include <sluice/backend/cuda/select/flag.cuh>
+#include <sluice/flow/sink.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 

@@ -13,8 +13,8 @@ struct mask_select_agent {
   using count_type = int;
   static constexpr std::size_t span_bytes =
       Items::steps_type::replay_reads_value ? Tuning::reread_bytes : Tuning::flagged_bytes;
-  static constexpr int most_rows = items_in<read_t<typename Items::reader_type>>(
-      span_bytes / warp_threads, Tuning::most_mask_rows);
+  static constexpr int most_rows =
+      items_in<tested_t<Items>>(span_bytes / warp_threads, Tuning::most_mask_rows);
   static constexpr int resident_blocks =
       min_index(resident_blocks_for<Tuning, Items>(),
                 reads_wide<Items> ? Tuning::wide_blocks : most_resident_blocks);

@@ -18,9 +18,11 @@ struct merge_pair {
   Offset middle;
   Offset last;
 
-  /// The pair of runs of `width`, among `n` entries, that holds `position`.
-  __device__ static merge_pair around(Offset position, Offset width, Offset n) {
-    const Offset first = position - (position % (2 * width));
+  /// Among `n` entries, the pair that holds part `number`. A part has `size` entries, and a run has
+  /// `parts`, which is a power of two.
+  __device__ static merge_pair around(Offset number, int size, Offset parts, Offset n) {
+    const Offset first = (number & -(2 * parts)) * size;
+    const Offset width = parts * size;
     return {first, ::min(first + width, n), ::min(first + (2 * width), n)};
   }
 
@@ -39,7 +41,8 @@ template <class Entry>
 class merge_tile {
  public:
   /// Odd, which spreads the threads over the banks.
-  static constexpr int items = sizeof(Entry) <= 8 ? 11 : (sizeof(Entry) <= 16 ? 7 : 3);
+  static constexpr int items =
+      sizeof(Entry) <= 4 ? 17 : (sizeof(Entry) <= 8 ? 11 : (sizeof(Entry) <= 16 ? 7 : 3));
   static constexpr int size = items * block_threads;
 
   // Bytes, because shared memory cannot have a constructor.
@@ -56,25 +59,23 @@ class merge_tile {
 
   /// The first `split` entries come from `front`, and the others from `back`.
   __device__ void load(const Entry* front, int split, const Entry* back) const {
-#pragma unroll
-    for (int i = 0; i < items; ++i) {
-      const int at = (i * block_threads) + static_cast<int>(threadIdx.x);
-      if (at < count_) entries_[at] = *(at < split ? front + at : back + (at - split));
-    }
+    slot<Entry> own[items];
+    gpu::blank(own);
+    for_striped(
+        [&](int i, int at) { own[i].fill(*(at < split ? front + at : back + (at - split))); });
+    for_striped([&](int i, int at) { entries_[at] = own[i].value; });
     __syncthreads();
   }
 
   __device__ void store(Entry* to) const {
-    for (int at = static_cast<int>(threadIdx.x); at < count_; at += block_threads) {
-      to[at] = entries_[at];
-    }
+    for_striped([&](int /*i*/, int at) { to[at] = entries_[at]; });
   }
 
   template <class Before>
   __device__ void sort(const Before& before) const {
     sort_own(before);
-    for (int width = items; width < count_; width *= 2) {
-      merge(merge_pair<int>::around(own_first_, width, count_), before);
+    for (int threads = 1; threads * items < count_; threads *= 2) {
+      merge(merge_pair<int>::around(static_cast<int>(threadIdx.x), items, threads, count_), before);
     }
   }
 
@@ -92,8 +93,51 @@ class merge_tile {
   }
 
  private:
+  /// Calls `f(i, place)` for the entries that this thread moves to or from global memory.
+  template <std::invocable<int, int> F>
+  __device__ __forceinline__ void for_striped(const F& f) const {
+#pragma unroll
+    for (int i = 0; i < items; ++i) {
+      const int at = (i * block_threads) + static_cast<int>(threadIdx.x);
+      if (at < count_) f(i, at);
+    }
+  }
+
   template <class Before>
   __device__ void sort_own(const Before& before) const {
+    if (own_first_ + items <= count_) {
+      sort_in_registers(before);
+    } else {
+      sort_by_insertion(before);
+    }
+    __syncthreads();
+  }
+
+  /// An odd-even transposition sort, which is stable.
+  template <class Before>
+  __device__ __forceinline__ void sort_in_registers(const Before& before) const {
+    Entry own[items];
+#pragma unroll
+    for (int i = 0; i < items; ++i) own[i] = entries_[own_first_ + i];
+#pragma unroll 1
+    for (int round = 0; round < items; round += 2) {
+#pragma unroll
+      for (int parity = 0; parity < 2; ++parity) {
+#pragma unroll
+        for (int i = parity; i + 1 < items; i += 2) {
+          const Entry left = own[i];
+          if (!before(own[i + 1], left)) continue;
+          own[i] = own[i + 1];
+          own[i + 1] = left;
+        }
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < items; ++i) entries_[own_first_ + i] = own[i];
+  }
+
+  template <class Before>
+  __device__ void sort_by_insertion(const Before& before) const {
     for (int next = own_first_ + 1; next < ::min(own_first_ + items, count_); ++next) {
       const Entry moving = entries_[next];
       int at = next;
@@ -102,7 +146,6 @@ class merge_tile {
       }
       entries_[at] = moving;
     }
-    __syncthreads();
   }
 
   template <class Before>
@@ -115,13 +158,11 @@ class merge_tile {
     Entry from_b = at(b);
 #pragma unroll
     for (int i = 0; i < items; ++i) {
-      if (b < runs.last && (a >= runs.middle || before(from_b, from_a))) {
-        own[i] = from_b;
-        from_b = at(++b);
-      } else {
-        own[i] = from_a;
-        from_a = at(++a);
-      }
+      const bool takes_b = b < runs.last && (a >= runs.middle || before(from_b, from_a));
+      own[i] = takes_b ? from_b : from_a;
+      const Entry next = at(takes_b ? ++b : ++a);  // one load for both, so no branch
+      from_a = takes_b ? from_a : next;
+      from_b = takes_b ? next : from_b;
     }
   }
 
@@ -145,21 +186,24 @@ __global__ void __launch_bounds__(block_threads)
 /// Finds where each tile of a pass's output starts in its first run.
 template <class Entry, class Before>
 __global__ void __launch_bounds__(block_threads)
-    cut_runs_kernel(const Entry* from, extent length, index_t width, Before before, index_t* cuts) {
+    cut_runs_kernel(const Entry* from, extent length, index_t run_tiles, Before before,
+                    index_t* cuts) {
   const index_t tile = (index_t{blockIdx.x} * block_threads) + threadIdx.x;
   const index_t first = tile * merge_tile<Entry>::size;
   if (first >= length.get()) return;
-  cuts[tile] = merge_pair<index_t>::around(first, width, length.get()).cut(from, first, before);
+  cuts[tile] = merge_pair<index_t>::around(tile, merge_tile<Entry>::size, run_tiles, length.get())
+                   .cut(from, first, before);
 }
 
 template <class Entry, class Before>
 __global__ void __launch_bounds__(block_threads)
-    merge_runs_kernel(const Entry* from, extent length, index_t width, Before before,
+    merge_runs_kernel(const Entry* from, extent length, index_t run_tiles, Before before,
                       const index_t* cuts, Entry* to) {
   __shared__ typename merge_tile<Entry>::memory shared;
   const index_t first = index_t{blockIdx.x} * merge_tile<Entry>::size;
   if (first >= length.get()) return;
-  const auto runs = merge_pair<index_t>::around(first, width, length.get());
+  const auto runs =
+      merge_pair<index_t>::around(blockIdx.x, merge_tile<Entry>::size, run_tiles, length.get());
   const merge_tile<Entry> tile(shared, runs.last - first);
 
   const index_t start = cuts[blockIdx.x];
@@ -182,12 +226,12 @@ const Entry* merge_sort(Exec& exec, Entry* entries, const extent& length, const 
   auto* cuts = exec.template temporary<index_t>(tiles);
   gpu::launch(exec, gpu::sort_tiles_kernel<Entry, Before>, tiles, gpu::block_threads, entries,
               length, before);
-  for (index_t width = gpu::merge_tile<Entry>::size; width < length.bound; width *= 2) {
+  for (index_t run_tiles = 1; run_tiles < tiles; run_tiles *= 2) {
     gpu::launch(exec, gpu::cut_runs_kernel<Entry, Before>,
                 cuda::ceil_div(tiles, gpu::block_threads), gpu::block_threads, entries, length,
-                width, before, cuts);
+                run_tiles, before, cuts);
     gpu::launch(exec, gpu::merge_runs_kernel<Entry, Before>, tiles, gpu::block_threads, entries,
-                length, width, before, cuts, spare);
+                length, run_tiles, before, cuts, spare);
     std::swap(entries, spare);
   }
   return entries;
