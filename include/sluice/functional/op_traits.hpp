@@ -32,6 +32,13 @@ constexpr void check_addable() {
                 "give an op, as in reduce(init, op).");
 }
 
+/// Signed sums wrap, as on the GPU. The terms after a fault can be anything.
+template <std::signed_integral T>
+SLUICE_FN T wrapping_sum(T a, T b) {
+  using bits = std::make_unsigned_t<T>;
+  return static_cast<T>(static_cast<bits>(a) + static_cast<bits>(b));
+}
+
 /// The `op` when none is given. It adds tuples by element, and its sums start from zero.
 struct default_plus {
   SLUICE_DETAIL_MAY_CALL_HOST
@@ -47,6 +54,8 @@ struct default_plus {
       return by_element(a, b, std::make_index_sequence<cuda::std::tuple_size_v<T>>{});
     } else if constexpr (!has_plus<T>) {
       __builtin_unreachable();  // check_addable has said so
+    } else if constexpr (std::signed_integral<T>) {
+      return detail::wrapping_sum(a, b);
     } else {
       return static_cast<T>(a + b);
     }
@@ -81,7 +90,7 @@ struct builtin_op {
     const auto y = static_cast<comparable_t<T>>(b);
     if constexpr (Kind == op_kind::minimum) return x < y || detail::is_nan(y) ? a : b;
     if constexpr (Kind == op_kind::maximum) return x < y || detail::is_nan(x) ? b : a;
-    if constexpr (Kind == op_kind::plus) return static_cast<T>(cuda::std::plus<>{}(x, y));
+    if constexpr (Kind == op_kind::plus) return static_cast<T>(default_plus{}(x, y));
     if constexpr (Kind == op_kind::multiplies)
       return static_cast<T>(cuda::std::multiplies<>{}(x, y));
     if constexpr (Kind == op_kind::bit_and) return static_cast<T>(x & y);
