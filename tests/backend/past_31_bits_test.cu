@@ -42,6 +42,31 @@ TEST_F(Past31Bits, HugeSort) {
             (std::vector<index_t>{past_31_bits - 1, 0, past_31_bits - 2}));
 }
 
+TEST_F(Past31Bits, HugeGroups) {
+  const auto keys = iota(past_31_bits) | transform(_1 / (past_31_bits - 2));
+  using row = cuda::std::tuple<index_t, index_t>;
+  EXPECT_EQ(keys | distinct() | at_most(2) | indices() | to<std::vector>(),
+            (std::vector<index_t>{0, past_31_bits - 2}));
+  EXPECT_EQ(keys | group_by(_1, count()) | at_most(2) | to<std::vector>(),
+            (std::vector<row>{{0, past_31_bits - 2}, {1, 2}}));
+}
+
+TEST_F(Past31Bits, HugeJoins) {
+  const thrust::device_vector<index_t> table{past_31_bits - 1, 7, past_31_bits - 1};
+  EXPECT_EQ(iota(past_31_bits) | where_in(table) | to<std::vector>(),
+            (std::vector<index_t>{7, past_31_bits - 1}));
+  EXPECT_EQ(iota(past_31_bits) | join(table) | transform(_2) | to<std::vector>(),
+            (std::vector<index_t>{1, 0, 2}));
+}
+
+TEST_F(Past31Bits, HugeMerges) {
+  const thrust::device_vector<index_t> few{5, past_31_bits - 4};
+  EXPECT_EQ(last_three(merged(few, iota(past_31_bits - 2)) | indices()),
+            (std::vector<index_t>{1, past_31_bits - 2, past_31_bits - 1}));
+  EXPECT_EQ(intersection_of(iota(past_31_bits), few) | to<std::vector>(),
+            (std::vector<index_t>{5, past_31_bits - 4}));
+}
+
 }  // namespace
 
 #endif

@@ -35,6 +35,10 @@ class model {
   /// With these items as the keys.
   [[nodiscard]] model zip(const model& values) const;
 
+  enum class set_rule : std::uint8_t { merge, either, both, only_first, only_one };
+  /// Sorts both, and then does as `std::merge` or one of the `std::set_` functions.
+  [[nodiscard]] model combined(const model& later, set_rule rule) const;
+
   // Per-item stages.
   [[nodiscard]] model where(function is_kept) const;
   [[nodiscard]] model over(number limit) const;
@@ -44,6 +48,9 @@ class model {
   [[nodiscard]] model transform_pairs(number (*f)(number key, number value)) const;
   [[nodiscard]] model gather(const std::vector<int>& table) const;
   [[nodiscard]] model lower_bound(const std::vector<int>& table) const;
+  [[nodiscard]] model upper_bound(const std::vector<int>& table) const;
+  [[nodiscard]] model equal_range(const std::vector<int>& table) const;
+  [[nodiscard]] model gather_or(const std::vector<int>& table, number fallback) const;
   [[nodiscard]] model indices() const;
   [[nodiscard]] model with_indices() const;
   [[nodiscard]] model coordinates(number columns) const;
@@ -71,6 +78,15 @@ class model {
   [[nodiscard]] model inclusive_sum_by_key() const;
   [[nodiscard]] model each(const std::vector<int>& offsets, model (*body)(const model&)) const;
 
+  // Unsorted keys.
+  [[nodiscard]] model distinct(function key) const;
+  [[nodiscard]] model group_ids(function key) const;
+  /// (key, what `reduce` gives for its items).
+  [[nodiscard]] model group_by(function key, model (*reduce)(const model&)) const;
+  [[nodiscard]] model index_in(const std::vector<int>& table, function key) const;
+  [[nodiscard]] model where_in(const std::vector<int>& table, function key, bool wanted) const;
+  [[nodiscard]] model join(const std::vector<int>& table, function key, bool keeps_all) const;
+
   // Reductions. Those that pick an item keep its origin, so `indices()` gives argmin and argmax.
   [[nodiscard]] model count() const;
   [[nodiscard]] model sum() const;
@@ -85,6 +101,7 @@ class model {
   model with(Range&& entries, bool pairs) const;
   template <class F>
   model mapped(const F& f, bool pairs) const;
+  [[nodiscard]] static model listed(std::vector<entry> entries, bool pairs);
   [[nodiscard]] static model reduced(const entry& result);
 
   model() = default;

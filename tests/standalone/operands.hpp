@@ -37,6 +37,7 @@ extern sluice::buffer<float> out;
 extern sluice::buffer<float> rest;
 extern sluice::buffer<sluice::index_t> numbers;
 extern sluice::scalar<sluice::index_t> n;
+extern sluice::hash_table<int> table;
 extern sluice::context ctx;
 
 /// Takes what a terminal returns.

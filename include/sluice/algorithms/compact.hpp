@@ -79,7 +79,8 @@ inline void require_bound(const execution& exec, index_t& bound, const char* op)
   if (bound != unbounded) return;
   if (!exec.explaining()) {
     raise({error_kind::size, op,
-           "it stores its items, and after expand the host has no bound on their number; put "
+           "it stores its items, and after expand or a join the host has no bound on their number; "
+           "put "
            "at_most(n) before it, or end in a terminal that waits"});
   }
   bound = 0;

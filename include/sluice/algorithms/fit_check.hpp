@@ -54,10 +54,11 @@ struct fit_check : step {
 
 /// The check for storing values with these bounds in a `To`.
 template <class To, std::size_t N>
-fit_check<To> totals_check(execution& exec, const char* op, const std::array<index_t, N>& bounds) {
+fit_check<To> totals_check(execution& exec, const char* op,
+                           const std::array<index_bound, N>& bounds) {
   fit_check<To> check;
   for (std::size_t leaf = 0; leaf < N; ++leaf) {
-    if (may_be_total(bounds[leaf])) check.chosen |= check.bit_of(leaf);
+    if (bounds[leaf].may_be_total) check.chosen |= check.bit_of(leaf);
   }
   if (check.chosen == 0) return check;
   check.too_large = exec.reporter(

@@ -36,3 +36,15 @@ struct lookup_table {
 };
 
 }  // namespace sluice::detail::inline SLUICE_ABI
+
+/// Defines `name(table, f = Default{})` as the stage `make(table, f)`, in the two overloads that
+/// `readable_as_const` explains. `Named` and `Other` are the concepts of their tables.
+#define SLUICE_DETAIL_TABLE_STAGE(name, Named, Other, Default, ...) \
+  template <Named Table, detail::function_object F = Default>       \
+  [[nodiscard]] auto name(const Table& table, F f = {}) {           \
+    return __VA_ARGS__(table, std::move(f));                        \
+  }                                                                 \
+  template <Other Table, detail::function_object F = Default>       \
+  [[nodiscard]] auto name(Table&& table, F f = {}) {                \
+    return __VA_ARGS__(std::forward<Table>(table), std::move(f));   \
+  }

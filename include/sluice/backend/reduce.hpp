@@ -7,14 +7,19 @@
 // combine_by_slot(exec, flow, slots, op, put)
 //   Calls put(slot, value) for each (slot, value) item, in any order. It may first combine values
 //   for one slot with `op`. Each slot is in [0, slots).
+// reduce_by_group(exec, flow, group_of, groups, reducer, states)
+//   Optional: see `reduces_by_group`. Writes the state of each of the groups, to which an item
+//   belongs if that is the value that `group_of` reads at its position.
 #pragma once
 
 #include <sluice/backend/cpu/combine.hpp>
 #include <sluice/backend/cpu/histogram.hpp>
 #include <sluice/backend/cpu/reduce.hpp>
+#include <sluice/backend/cpu/reduce_by_group.hpp>
 
 #if SLUICE_DETAIL_KERNELS
 #include <sluice/backend/cuda/reduce/combine.cuh>
 #include <sluice/backend/cuda/reduce/histogram.cuh>
 #include <sluice/backend/cuda/reduce/reduce.cuh>
+#include <sluice/backend/cuda/reduce/reduce_by_group.cuh>
 #endif

@@ -19,6 +19,8 @@ template <bool Origins = false, bool FeedsSink = false>
 struct demand : read_demand {
   static constexpr bool origins = Origins;
   static constexpr bool feeds_sink = FeedsSink;
+
+  index_t most_items = unbounded;  // what an `at_most` straight after the stage promises
 };
 
 template <class D>

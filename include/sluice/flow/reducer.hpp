@@ -26,6 +26,10 @@ concept stopping_reducer = reducer<R> && requires(const R& r, const typename R::
   { r.is_final(state) } -> std::same_as<bool>;
 };
 
+/// Its states are numbers that start at zero, and `combine` adds them.
+template <class R>
+concept sum_reducer = reducer<R> && R::is_sum;
+
 template <class R, class T>
 concept lifts_origins = requires(const R& r, const T& value, index_t i) { r.lift(value, i, i); };
 
@@ -66,6 +70,7 @@ struct monoid_reducer {
   using state = T;
   using result = T;
   static constexpr bool is_builtin = builtin_for<Op, T>;
+  static constexpr bool is_sum = number<T> && op_kind_of<Op, T> == op_kind::plus;
   Op op;
 
   SLUICE_DETAIL_MAY_CALL_HOST

@@ -62,6 +62,19 @@ template <class F>
 concept function_like =
     placeholder_expression<F> || is_device_lambda<F> || requires { &F::operator(); };
 
+struct with_call_operator {
+  void operator()() const;
+};
+template <class F>
+struct two_call_operators : F, with_call_operator {};
+
+/// The same, templates and overloads included: their name is ambiguous beside another. Beyond a
+/// final class, which cannot be asked, it takes no other argument of a user's own function.
+template <class F>
+concept function_object =
+    function_like<F> || std::is_function_v<std::remove_pointer_t<F>> || std::is_final_v<F> ||
+    (std::is_class_v<F> && !requires { &two_call_operators<F>::operator(); });
+
 // The order matters: asking a placeholder whether it accepts a tuple is a hard error.
 template <class F, class T, class... Extra>
 concept unpacks = is_tuple<T> && (placeholder_expression<F> || !accepts<F, T, Extra...>);

@@ -76,4 +76,29 @@ auto bind_order([[maybe_unused]] const Cmp& cmp) {
   }
 }
 
+/// `cmp` as a comparator of two values whose types may differ.
+template <memory_space Space, class Cmp>
+struct comparator {
+  callable<Space, Cmp> cmp;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class A, class B>
+  SLUICE_FN bool operator()(const A& a, const B& b) const {
+    using left = order_traits<Cmp, A>;
+    using right = order_traits<Cmp, B>;
+    if constexpr (!left::is_standard || !right::is_standard) {
+      static_assert(!ignores_second<Cmp>,
+                    "sluice: a comparator compares _1 with _2, and this is a key; transform the "
+                    "items to their keys first.");
+      return cmp.template whole<bool>(a, b);
+    } else if constexpr (std::is_same_v<typename left::key_type, A> &&
+                         std::is_same_v<typename right::key_type, B>) {
+      return standard_order<left::way>{}(a, b);
+    } else {
+      return standard_order<left::way>{}(detail::convert<typename left::key_type>(a),
+                                         detail::convert<typename right::key_type>(b));
+    }
+  }
+};
+
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -68,6 +68,23 @@ auto as_inner_source(R&& range) {
   return detail::as_source(std::forward<R>(range));
 }
 
+/// An argument that `const R&` takes as well as `R&&` does. Functions with common names take these
+/// so, and the others by a second overload: `R&&` alone would be a better match than a user's own
+/// function of that name.
+template <class R>
+concept readable_as_const =
+    std::is_lvalue_reference_v<R> && adaptable<const std::remove_cvref_t<R>&>;
+
+/// A source, or what `as_source` has a message for.
+template <class R>
+concept meant_as_source = adaptable<R> || is_bare_span<std::remove_cvref_t<R>>;
+
+template <class R>
+concept const_source = adaptable<const R&>;
+
+template <class R>
+concept forwarded_source = meant_as_source<R> && !readable_as_const<R>;
+
 /// Stands in for the reader of a flow that was refused.
 template <class T>
 struct refused_reader {

@@ -44,6 +44,18 @@ auto apply_stage(Exec& exec, const Flow& in, const Stage& op, [[maybe_unused]] c
   }
 }
 
+/// The promise that the first of these stages makes about the number of its items.
+inline index_t promised_items() { return unbounded; }
+
+template <stage Next, stage... Rest>
+index_t promised_items([[maybe_unused]] const Next& next, const Rest&... /*rest*/) {
+  if constexpr (requires { next.most_items; }) {
+    return next.most_items;
+  } else {
+    return unbounded;
+  }
+}
+
 template <any_execution Exec, any_flow Flow, any_demand Last>
 auto lower_stages(Exec& /*exec*/, const Flow& in, const Last& /*last*/) {
   return detail::as_demanded<Last>(in);
@@ -54,7 +66,9 @@ auto lower_stages(Exec& exec, const Flow& in, const Last& last, const Stage& fir
                   const Rest&... rest) {
   const auto given =
       detail::input_for<Stage>(detail::as_demanded<demand_before<Last, Stage, Rest...>>(in));
-  const auto next = detail::apply_stage(exec, given, first, demand_before<Last, Rest...>{last});
+  demand_before<Last, Rest...> later{last};
+  later.most_items = detail::promised_items(rest...);
+  const auto next = detail::apply_stage(exec, given, first, later);
   return detail::lower_stages(exec, next, last, rest...);
 }
 

@@ -62,6 +62,17 @@ closure<Part> make_closure(Part only) {
   return {part_list<Part>(static_cast<Part&&>(only))};
 }
 
+/// Stands in for a stage that was refused, so that one error is all there is.
+struct refused_stage : positional_stage {
+  static constexpr const char* name = "refused";
+  static constexpr part_traits traits{.takes_groups = true};
+
+  template <any_execution Exec, any_flow Flow>
+  auto apply(Exec& /*exec*/, const Flow& /*in*/) const {
+    return detail::source_flow<true>(position_reader{}, {});
+  }
+};
+
 template <part... Front, part... Back>
 closure<Front..., Back...> operator|(const closure<Front...>& front, const closure<Back...>& back) {
   static_assert(!closure<Front...>::is_ended,

@@ -80,7 +80,8 @@ struct concat_source : convertible<concat_source<Front, Back>> {
 
  private:
   template <std::size_t N, std::size_t M>
-  static void raise_bounds(std::array<index_t, N>& limits, const std::array<index_t, M>& to) {
+  static void raise_bounds(std::array<index_bound, N>& limits,
+                           const std::array<index_bound, M>& to) {
     if constexpr (N == M) {
       for (std::size_t leaf = 0; leaf < N; ++leaf) {
         limits[leaf] = either_bound(limits[leaf], to[leaf]);

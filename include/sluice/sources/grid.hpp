@@ -27,8 +27,9 @@ struct grid_source : convertible<grid_source<Dims>> {
   template <any_execution Exec>
   auto open(Exec& /*exec*/, const read_demand& /*wanted*/) const {
     const coordinate_map<Dims> coordinates(shape);
-    return detail::source_flow<true>(grid_reader<Dims>{coordinates}, extent{items}, shape,
-                                     coordinates.largest(max_index(items - 1, 0)));
+    return detail::source_flow<true>(
+        grid_reader<Dims>{coordinates}, extent{items}, shape,
+        detail::bounds_of(coordinates.largest(max_index(items - 1, 0))));
   }
 };
 

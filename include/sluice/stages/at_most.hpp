@@ -22,19 +22,20 @@ struct at_most_stage : positional_stage {
   static constexpr const char* name = "at_most";
   static constexpr part_traits traits = prefix_traits;
 
-  index_t limit;
+  index_t most_items;
 
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& exec, Flow in) const {
     const error_info excess{error_kind::capacity, name, "{} items are more than the limit of {}"};
     if constexpr (Flow::filtered) {
-      return detail::compact(exec, in, name, limit, exec.reporter(excess));
+      return detail::compact(exec, in, name, most_items, exec.reporter(excess));
     } else if constexpr (Flow::sized) {
-      if (in.length.bound > limit) raise(excess, in.length.bound, limit);
+      if (in.length.bound > most_items) raise(excess, in.length.bound, most_items);
       return in;
     } else {
-      in.length = detail::stored_length(exec, min_index(in.length.bound, limit),
-                                        capped_length{in.length, limit, exec.reporter(excess)});
+      in.length =
+          detail::stored_length(exec, min_index(in.length.bound, most_items),
+                                capped_length{in.length, most_items, exec.reporter(excess)});
       return in;
     }
   }

@@ -27,7 +27,7 @@ struct coordinates_stage : elementwise_stage {
   auto apply(Exec& /*exec*/, const Flow& in) const {
     const coordinate_map<Flow::dimensions> coordinates(in.origins.shape);
     return in.map(coordinates_step<Flow::dimensions>{{}, coordinates},
-                  coordinates.largest(in.origins.largest()));
+                  detail::bounds_of(coordinates.largest(in.origins.largest())));
   }
 };
 

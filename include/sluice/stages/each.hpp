@@ -66,17 +66,6 @@ struct each_stage : materializing_stage {
   }
 };
 
-/// Stands in for an `each` that was refused, so that one error is all there is.
-struct refused_each : positional_stage {
-  static constexpr const char* name = "each";
-  static constexpr part_traits traits{.takes_groups = true};
-
-  template <any_execution Exec, any_flow Flow>
-  auto apply(Exec& /*exec*/, const Flow& /*in*/) const {
-    return detail::source_flow<true>(position_reader{}, {});
-  }
-};
-
 }  // namespace sluice::detail::inline SLUICE_ABI
 
 namespace sluice::inline SLUICE_ABI {
@@ -99,7 +88,7 @@ template <detail::part... Parts>
   if constexpr (ends_well && is_known) {
     return detail::make_closure(detail::each_stage<Parts...>{{}, body.parts});
   } else {
-    return detail::make_closure(detail::refused_each{});
+    return detail::make_closure(detail::refused_stage{});
   }
 }
 

@@ -25,7 +25,8 @@ struct enumerate_stage : positional_stage {
   auto apply(Exec& exec, const Flow& in) const {
     const auto dense = detail::compact_items(exec, in, name);
     const index_t last = max_index(dense.length.bound - 1, 0);
-    return dense.map(with_position_step{}, detail::join_bounds(std::array{last}, dense.bounds));
+    return dense.map(with_position_step{},
+                     detail::join_bounds(index_bounds<index_t>{last}, dense.bounds));
   }
 };
 

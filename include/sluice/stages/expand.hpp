@@ -1,9 +1,7 @@
 #pragma once
 
 #include <sluice/algorithms/compact.hpp>
-#include <sluice/algorithms/lengths.hpp>
-#include <sluice/backend/common/load_balance.hpp>
-#include <sluice/backend/scan.hpp>
+#include <sluice/algorithms/expand.hpp>
 #include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -22,35 +20,15 @@ struct child_count_step : step {
   }
 };
 
-struct child_total {
-  parent_ends sums;
-  error_reporter too_many;
-
-  SLUICE_FN index_t operator()() const {
-    const index_t total = sums.seal();
-    if (total < count_limit) return total;
-    too_many.report(count_limit);
-    return 0;
-  }
-};
-
-/// Every child costs about the same, however unevenly the parents share them.
-template <reader Parents, memory_space Space, class ItemFn, class Child>
-struct child_reader {
-  Parents parents;
+template <memory_space Space, class ItemFn, class Child>
+struct user_child {
+  using value_type = Child;
   callable<Space, ItemFn> item_fn;
-  mutable load_balance_search search;
 
   SLUICE_DETAIL_MAY_CALL_HOST
-  SLUICE_FN item<Child> operator()(index_t position) const {
-    search.seek(position);
-    return child(search.parent(), position - search.begin(), position);
-  }
-
-  SLUICE_DETAIL_MAY_CALL_HOST
-  [[nodiscard]] SLUICE_FN item<Child> child(index_t of, index_t number, index_t position) const {
-    const auto parent = parents(of);
-    return {item_fn.template on_item<Child>(parent.value, number), parent.origin, position};
+  template <class T>
+  SLUICE_FN Child operator()(const T& parent, index_t /*position*/, index_t number) const {
+    return item_fn.template on_item<Child>(parent, number);
   }
 };
 
@@ -76,29 +54,12 @@ struct expand_stage : positional_stage {
     } else {
       // Host code cannot see the result type of every __device__ lambda, so it picks one of two.
       using wide = std::conditional_t<(sizeof(count) > sizeof(index_t)), count, index_t>;
-      return children_of<child, wide>(exec, detail::with_host_bound(exec, in, name));
+      const error_info negative{error_kind::size, name, "the count {} is negative"};
+      return detail::expanded(
+          exec, detail::with_host_bound(exec, in, name),
+          child_count_step<Exec::memory, CountFn, wide>{{}, {count_fn}, exec.reporter(negative)},
+          user_child<Exec::memory, ItemFn, child>{{item_fn}}, name);
     }
-  }
-
- private:
-  // A rejected item counts as a parent with no children, so the filters need no pass of their own.
-  template <class Child, std::integral Count, any_execution Exec, any_flow Flow>
-  auto children_of(Exec& exec, const Flow& parents) const {
-    const error_info negative{error_kind::size, name, "the count {} is negative"};
-    const error_info too_many{error_kind::size, name, "the counts add up to {} or more"};
-    const child_count_step<Exec::memory, CountFn, Count> counts{
-        {}, {count_fn}, exec.reporter(negative)};
-
-    const auto sums = parent_ends::allocate(exec, parents.length);
-    sum_counts(exec, parents.map(counts), sums.ends);
-    const extent total =
-        detail::stored_length(exec, unbounded, child_total{sums, exec.reporter(too_many)});
-
-    using read = child_reader<typename Flow::items_type, Exec::memory, ItemFn, Child>;
-    auto children = parents.template with_reader<false>(
-        read{parents.items, {item_fn}, load_balance_search(sums)}, total);
-    children.unordered = parents.unordered;
-    return children;
   }
 };
 

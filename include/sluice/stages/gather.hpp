@@ -63,21 +63,45 @@ struct gather_step : step {
   }
 };
 
-template <source Table>
+template <class Table>
+struct gather_or_step : step {
+  Table table;
+  typename Table::value_type fallback;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <std::integral I>
+  SLUICE_FN typename Table::value_type operator()(I given) const {
+    const index_t index = detail::to_index(given);
+    if (table.contains(index)) return table[index];
+    return fallback;
+  }
+};
+
+/// In place of a fallback.
+struct fault_outside {};
+
+template <source Table, class Fallback = fault_outside>
 struct gather_stage : elementwise_stage {
   static constexpr const char* name = "gather";
   static constexpr part_traits traits = table_traits<Table>;
 
   Table table;
+  Fallback fallback;
 
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& exec, const Flow& in) const {
     if constexpr (std::integral<typename Flow::value_type>) {
       auto opened = detail::open_table(exec, table);
       using lookup = lookup_table<decltype(opened)>;
-      const error_info outside{error_kind::index, name,
-                               "the index {} is outside a table of {} items"};
-      return in.map(gather_step<lookup>{{}, lookup(opened), exec.reporter(outside)}, opened.bounds);
+      if constexpr (std::is_same_v<Fallback, fault_outside>) {
+        const error_info outside{error_kind::index, name,
+                                 "the index {} is outside a table of {} items"};
+        return in.map(gather_step<lookup>{{}, lookup(opened), exec.reporter(outside)},
+                      opened.bounds);
+      } else {
+        const auto instead = detail::convert<typename lookup::value_type>(fallback);
+        return in.map(gather_or_step<lookup>{{}, lookup(opened), instead}, opened.bounds);
+      }
     } else {
       static_assert(never<Flow>,
                     "sluice: gather takes its items as indices, and these are not integers; pipe "
@@ -96,7 +120,21 @@ namespace sluice::inline SLUICE_ABI {
 template <class Table>
 [[nodiscard]] auto gather(Table&& table) {
   auto inner = detail::as_inner_source(std::forward<Table>(table));
-  return detail::make_closure(detail::gather_stage<decltype(inner)>{{}, std::move(inner)});
+  return detail::make_closure(detail::gather_stage<decltype(inner)>{{}, std::move(inner), {}});
+}
+
+/// The same, but an index outside the table gives `fallback`, as the table's type, and no error.
+template <detail::forwarded_source Table, std::copy_constructible Fallback>
+  requires(detail::plain_data<Fallback> || !detail::meant_as_source<Fallback>)
+[[nodiscard]] auto gather(Table&& table, Fallback fallback) {
+  return detail::make_closure(detail::gather_stage<detail::source_t<Table>, Fallback>{
+      {}, detail::as_inner_source(std::forward<Table>(table)), std::move(fallback)});
+}
+
+template <detail::const_source Table, std::copy_constructible Fallback>
+[[nodiscard]] auto gather(const Table& table, Fallback fallback) {
+  return detail::make_closure(detail::gather_stage<detail::source_t<const Table&>, Fallback>{
+      {}, detail::as_inner_source(table), std::move(fallback)});
 }
 
 }  // namespace sluice::inline SLUICE_ABI

@@ -27,7 +27,8 @@ struct with_coordinates_stage : elementwise_stage {
   auto apply(Exec& /*exec*/, const Flow& in) const {
     const coordinate_map<Flow::dimensions> coordinates(in.origins.shape);
     return in.map(with_coordinates_step<Flow::dimensions>{{}, coordinates},
-                  detail::join_bounds(coordinates.largest(in.origins.largest()), in.bounds));
+                  detail::join_bounds(detail::bounds_of(coordinates.largest(in.origins.largest())),
+                                      in.bounds));
   }
 };
 

@@ -22,7 +22,7 @@ struct with_indices_stage : elementwise_stage {
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& /*exec*/, const Flow& in) const {
     return in.map(with_origin_step{},
-                  detail::join_bounds(std::array{in.origins.largest()}, in.bounds));
+                  detail::join_bounds(index_bounds<index_t>{in.origins.largest()}, in.bounds));
   }
 };
 

@@ -9,6 +9,7 @@ struct count_reducer {
   using state = index_t;
   using result = index_t;
   static constexpr bool is_builtin = true;
+  static constexpr bool is_sum = true;
 
   [[nodiscard]] SLUICE_FN static state identity() { return 0; }
   template <class T>

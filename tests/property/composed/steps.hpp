@@ -57,6 +57,8 @@ inline number unchanged(number x) { return x; }
 inline number opposite(number x) { return -x; }
 inline number twice(number x) { return x + x; }
 inline number mix(number key, number x) { return mixed{}(key, x); }
+inline number successor(number x) { return x + 1; }
+inline model greatest(const model& group) { return group.max(0); }
 inline model total(const model& group) { return group.sum(); }
 inline model totals_before(const model& group) { return group.exclusive_sum(0); }
 inline model totals_of_some(const model& group) {
@@ -125,7 +127,17 @@ inline constexpr std::tuple source_table{
   SOURCE(2, a.followed_by(b).unsized(),
          concat(counted(a, in.last_offset()), b),
          a.counted(in.offsets.back()).concat(b)),
-  SOURCE(2, b.paired(), zip(a, b), a.zip(b))};
+  SOURCE(2, b.paired(), zip(a, b), a.zip(b)),
+  SOURCE(2, a.followed_by(b), merged(a | sort(), b | sort()),
+         a.combined(b, model::set_rule::merge)),
+  SOURCE(2, a.followed_by(b).filtered(), union_of(a | sort(), b | sort()),
+         a.combined(b, model::set_rule::either)),
+  SOURCE(2, a.followed_by(b).filtered(), intersection_of(a | sort(), b | sort()),
+         a.combined(b, model::set_rule::both)),
+  SOURCE(2, a.followed_by(b).filtered(), difference_of(a | sort(), b | sort()),
+         a.combined(b, model::set_rule::only_first)),
+  SOURCE(2, a.followed_by(b).filtered(), symmetric_difference_of(a | sort(), b | sort()),
+         a.combined(b, model::set_rule::only_one))};
 
 inline constexpr std::tuple stage_table{
   STAGE(storing, scalars, f.summed(), p | inclusive_scan(), p.inclusive_sum()),
@@ -148,7 +160,27 @@ inline constexpr std::tuple stage_table{
   STAGE(storing, whole_scalars, f.summed().resized(),
         in.rows_of(p) | each(exclusive_scan()),
         p.renumbered().each(in.row_offsets(), totals_before)),
+  STAGE(storing, scalars, f.filtered(), p | distinct(slow_key{}), p.distinct(call<slow_key>)),
+  STAGE(storing, scalars, f.numbered(), p | group_ids(slow_key{}), p.group_ids(call<slow_key>)),
+  STAGE(storing, scalars, f.summed().paired().filtered(),
+        p | group_by(scrambled{}, sum()),
+        p.group_by(call<scrambled>, total)),
+  STAGE(storing, scalars, f.paired().filtered(),
+        p | group_by(slow_key{}, sluice::max()),
+        p.group_by(call<slow_key>, greatest)),
 
+  STAGE(selecting, scalars, f.filtered(),
+        p | where_in(in.table(), scrambled{}),
+        p.where_in(sample::table(), call<scrambled>, true)),
+  STAGE(selecting, scalars, f.filtered(),
+        p | where_not_in(in.table(), scrambled{}),
+        p.where_in(sample::table(), call<scrambled>, false)),
+  STAGE(selecting, scalars, f.numbered().paired().at_most(most_bound).filtered(),
+        p | join(in.table(), scrambled{}) | take(in.bound),
+        p.join(sample::table(), call<scrambled>, false).take(in.bound)),
+  STAGE(selecting, scalars, f.numbered().at_most(most_bound).filtered(),
+        p | left_join(in.table(), scrambled{}) | transform(_2 + 1) | take(in.bound),
+        p.join(sample::table(), call<scrambled>, true).transform(successor).take(in.bound)),
   STAGE(selecting, scalars, f.filtered(), p | where(modulo_three{}), p.where(call<modulo_three>)),
   STAGE(selecting, scalars, f.filtered(), p | unique(), p.unique()),
   STAGE(selecting, any_items, f.resized(), p | take(in.k), p.take(in.k)),
@@ -170,6 +202,16 @@ inline constexpr std::tuple stage_table{
   STAGE(mapping, scalars, f.as(int16), p | cast<std::int16_t>(), p),
   STAGE(mapping, scalars, f.as(int32), p | cast<std::int32_t>(), p),
   STAGE(mapping, scalars, f.as(float64), p | cast<double>(), p),
+  STAGE(mapping, scalars, f.numbered(),
+        p | index_in(in.table(), scrambled{}) | transform(_1 + 1),
+        p.index_in(sample::table(), call<scrambled>).transform(successor)),
+  STAGE(mapping, scalars, f.numbered(), p | upper_bound(in.table()), p.upper_bound(sample::table())),
+  STAGE(mapping, scalars, f.numbered().paired(),
+        p | equal_range(in.table()),
+        p.equal_range(sample::table())),
+  STAGE(mapping, scalars, f.as(int32).up_to(1000),
+        p | transform(slow_key{}) | gather(in.table(), 7),
+        p.transform(call<slow_key>).gather_or(sample::table(), 7)),
   STAGE(mapping, pairs, f.unpaired(), p | transform(_2), p.transform(unchanged)),
   STAGE(mapping, pairs, f.as(int32).up_to(100).unpaired(),
         p | transform(mixed{}),

@@ -4,6 +4,7 @@
 #include <limits>
 #include <sluice/algorithms/common_steps.hpp>
 #include <sluice/algorithms/compact.hpp>
+#include <sluice/algorithms/key_step.hpp>
 #include <sluice/algorithms/pairs.hpp>
 #include <sluice/backend/for_each.hpp>
 #include <sluice/backend/sort.hpp>
@@ -21,15 +22,6 @@ inline void check_sort_size(const char* op, index_t items) {
          "before it"},
         items, longest_sort);
 }
-
-// Steps that give an item's key or its payload.
-struct own_value : step {
-  SLUICE_DETAIL_MAY_CALL_HOST
-  template <class T>
-  SLUICE_FN T operator()(const T& value) const {
-    return value;
-  }
-};
 
 /// Keys of one width have sort bits of one type, so they share the sort's kernels.
 template <class Order, class Key>

@@ -21,7 +21,7 @@ auto apply_across(Exec& exec, team& ranks, const enumerate_stage& /*op*/, const 
   const index_t last = max_index(parts.total() - 1, 0);
   return own.template with_length<has_known_count<Flow>>({own.length.bound})
       .map(with_position_step{{}, parts.begin(ranks.rank())},
-           detail::join_bounds(std::array{last}, own.bounds));
+           detail::join_bounds(index_bounds<index_t>{last}, own.bounds));
 }
 
 template <any_execution Exec, any_flow Flow, any_demand Later>
@@ -48,9 +48,9 @@ auto apply_across(Exec& exec, team& ranks, const at_most_stage& op, const Flow& 
                   const Later& /*later*/) {
   const auto own = mpi::compact_and_sync(exec, in, at_most_stage::name);
   const partition parts = mpi::count_parts(exec, ranks, own.length.bound);
-  if (exec.is_live() && parts.total() > op.limit) {
+  if (exec.is_live() && parts.total() > op.most_items) {
     raise({error_kind::capacity, at_most_stage::name, "{} items are more than the limit of {}"},
-          parts.total(), op.limit);
+          parts.total(), op.most_items);
   }
   return own.template with_length<has_known_count<Flow>>({own.length.bound});
 }

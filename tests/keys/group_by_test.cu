@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <map>
+
+#include "support/fixtures.hpp"
+#include "support/graph.hpp"
+#include "support/oracle.hpp"
+
+namespace {
+
+using namespace sluice;
+using GroupBy = test::on_device;
+
+/// The items of each `value % divisor`, in order of first appearance.
+std::vector<test::tagged_items<int>> grouped(const test::tagged_items<int>& in, int divisor) {
+  std::map<int, std::size_t> ids;
+  std::vector<test::tagged_items<int>> groups;
+  for (const auto& each : in) {
+    const auto [found, is_new] = ids.try_emplace(cuda::std::get<1>(each) % divisor, ids.size());
+    if (is_new) groups.emplace_back();
+    groups[found->second].push_back(each);
+  }
+  return groups;
+}
+
+TEST_F(GroupBy, DistinctKeepsTheFirstItemOfEachKey) {
+  test::expect_stage(distinct(_1 % 37), [](const auto& in) {
+    test::tagged_items<int> firsts;
+    for (const auto& group : grouped(in, 37)) firsts.push_back(group.front());
+    return firsts;
+  });
+}
+
+TEST_F(GroupBy, IdsFollowFirstAppearance) {
+  test::expect_mapped(group_ids(), [ids = std::map<int, index_t>()](index_t, int value) mutable {
+    return ids.try_emplace(value, std::ssize(ids)).first->second;
+  });
+}
+
+TEST_F(GroupBy, GivesEachAggregateOfEachKey) {
+  using row = cuda::std::tuple<int, index_t, std::int64_t, index_t, int>;
+  const auto stage = group_by(_1 % 7, count(), where(_1 > 90) | transform(-_1) | sum(), argmax(),
+                              where(_1 < 3) | first(-1));
+  test::expect_stage(stage, [](const auto& in) {
+    test::tagged_items<row> rows;
+    for (const auto& group : grouped(in, 7)) {
+      auto [best_origin, best] = group.front();
+      std::int64_t total = 0;
+      int first_small = -1;
+      for (const auto& [origin, value] : group) {
+        total -= value > 90 ? value : 0;
+        if (value > best) best_origin = origin;
+        best = std::max(best, value);
+        if (value < 3 && first_small == -1) first_small = value;
+      }
+      rows.emplace_back(cuda::std::get<0>(group.front()),
+                        row(best % 7, std::ssize(group), total, best_origin, first_small));
+    }
+    return rows;
+  });
+}
+
+/// Keys of two words, which differ only in the second.
+struct wide_key {
+  SLUICE_FN std::int64_t operator()(int value) const { return std::int64_t{value} << 32; }
+};
+
+void expect_totals(int n, int keys) {
+  SCOPED_TRACE(testing::Message() << n << " items with up to " << keys << " keys");
+  const auto values = test::random_items<int>(n, 0, keys - 1);
+  std::vector<index_t> ids(keys, -1);
+  std::vector<cuda::std::tuple<std::int64_t, index_t, int>> expected;
+  for (const int value : values) {
+    if (ids[value] < 0) {
+      ids[value] = std::ssize(expected);
+      expected.emplace_back(wide_key{}(value), 0, value);
+    }
+    ++cuda::std::get<1>(expected[ids[value]]);
+  }
+  const auto items = test::buffer_of(values);
+  test::expect_items(items | group_by(wide_key{}, count(), sluice::max()), expected);
+}
+
+TEST_F(GroupBy, TakesAnyNumberOfKeysAroundWhatABlockHolds) {
+  for (const int keys : {1, 128, 129, 4096, 4097})
+    expect_totals(test::light() ? 5000 : 60'000, keys);
+}
+
+TEST_F(GroupBy, HeavyKeysOutgrowEachTable) {
+  expect_totals(300'000, 100'000);
+  constexpr int n = 1 << 23;
+  const auto keys = iota(n) | transform(_1 / 4 * 3 + _1 % 4 % 3);  // every fourth repeats
+  constexpr std::int64_t expected = std::int64_t{n} / 4 * 3;
+  EXPECT_EQ(keys | distinct() | enumerate() | where(_1 == _2) | count(), expected);
+}
+
+TEST_F(GroupBy, AtMostBoundsTheKeys) {
+  const auto items = test::buffer_of(test::random_items<int>(20'000, 0, 999));
+  test::expect_value(items | distinct() | at_most(1000), count(), index_t{1000});
+  using row = cuda::std::tuple<int, index_t>;
+  // The table overflows, or it does not and the count does.
+  for (const index_t limit : {0, 10, 999}) {
+    test::expect_fault<capacity_error>(items | group_by(_1, count()) | at_most(limit),
+                                       "up to 20000 keys", std::vector<row>());
+  }
+}
+
+TEST_F(GroupBy, AtMostBoundsTheScratch) {
+  const auto plan = [](int n) {
+    return iota(n) | group_by(_1 % 5, count(), sum()) | at_most(5) | explain();
+  };
+  EXPECT_EQ(plan(1 << 26), plan(1 << 30));
+}
+
+TEST_F(GroupBy, HeavyFloatTotalsDoNotStall) {
+  constexpr int n = 20'000'000;
+  const auto keys = iota(n + 5000) | transform((_1 < 5000) * _1);
+  const auto totals =
+      zip(keys, repeat(1.F, n + 5000)) | group_by(_1, transform(_2) | sum()) | at_most(5000);
+  EXPECT_FLOAT_EQ(totals | transform(_2) | first(0.F), n + 1.F);
+}
+
+TEST_F(GroupBy, ReplaysWithMoreKeysThanItWasCapturedWith) {
+  constexpr int n = 70'000;
+  context ctx;
+  auto items = test::device_ints(std::vector<int>(n, 3));
+  buffer<index_t> sizes(n);
+  const auto counts = items | on(ctx) | group_by(_1, count()) | transform(_2);
+  ctx.reserve(counts, into(sizes));
+  const test::graph captured(ctx.stream(), [&] { counts | into(sizes); });
+  for (const int each : {n, 1, 7}) {
+    iota(n) | on(ctx) | transform(_1 / each) | into(items);
+    captured.replay();
+    EXPECT_EQ(test::download(sizes.data(), sizes.size(ctx)), std::vector<index_t>(n / each, each));
+  }
+}
+
+TEST(GroupByOnHost, WorksInPlace) {
+  std::vector<index_t> items{9, 4, 9, 7};
+  items | group_ids() | into(items);
+  EXPECT_EQ(items, (std::vector<index_t>{0, 1, 0, 2}));
+}
+
+TEST(GroupByOnHost, ATupleKeyStaysNestedAndAnInitJoinsEachGroup) {
+  const std::vector<char> letters{'a', 'b', 'a', 'a'};
+  const std::vector<int> numbers{2, 2, 3, 2};
+  using key = cuda::std::tuple<char, int>;
+  const auto product = transform(_2) | reduce(10, [](int a, int b) { return a * b; });
+  EXPECT_EQ(
+      zip(letters, numbers) | group_by([](const key& both) { return both; }, product) |
+          to<std::vector>(),
+      (std::vector<cuda::std::tuple<key, int>>{{{'a', 2}, 40}, {{'b', 2}, 20}, {{'a', 3}, 30}}));
+}
+
+TEST(GroupByOnHost, CountsAndTotalsMustFitTheirDestination) {
+  const std::vector<int> items(200, 100);
+  using narrow = std::vector<cuda::std::tuple<int, std::int8_t>>;
+  test::expect_error<size_error>([&] { (void)(items | group_by(_1, count()) | to<narrow>()); },
+                                 "200");
+  test::expect_error<size_error>([&] { (void)(items | group_by(_1, sum()) | to<narrow>()); },
+                                 "20000");
+}
+
+}  // namespace
