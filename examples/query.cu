@@ -1,13 +1,16 @@
-// A table of order lines is stored by column. Answer TPC-H's query 6, a filtered sum, and its query
-// 1, a summary for each pair of return flag and line status.
+// A table of order lines is stored by column. Answer TPC-H's query 6, a filtered sum; its query 1,
+// a summary for each pair of return flag and line status; and its query 3, which joins the lines to
+// their orders and customers, and finds the unshipped orders that are worth most.
 #include <thrust/device_vector.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cuda/std/tuple>
 #include <iomanip>
 #include <iostream>
 #include <map>
 #include <random>
+#include <set>
 #include <sluice/sluice.hpp>
 #include <stdexcept>
 #include <vector>
@@ -19,11 +22,27 @@ using namespace sluice;
 // Dates are days since the start of 1992. Prices are cents, and rates are percentages.
 constexpr int start_of_1994 = 731;
 constexpr int start_of_1995 = 1096;
+constexpr int mid_march_1995 = 1169;
 constexpr int today = 1263;
 constexpr int last_day_of_report = 2436;
+constexpr int building = 1;  // a market segment
+
+template <class Column>
+struct customers {
+  Column id;
+  Column segment;
+};
+
+template <class Column>
+struct orders {
+  Column id;
+  Column customer;
+  Column date;
+};
 
 template <class Column>
 struct line_items {
+  Column order;
   Column ship_date;
   Column quantity;
   Column price;
@@ -32,8 +51,10 @@ struct line_items {
   Column status;  // two letters: the return flag, and the line status
 };
 
-using host_table = line_items<std::vector<int>>;
-using device_table = line_items<thrust::device_vector<int>>;
+using host_column = std::vector<int>;
+using device_column = thrust::device_vector<int>;
+using host_table = line_items<host_column>;
+using device_table = line_items<device_column>;
 
 struct summary {
   std::int64_t lines;
@@ -58,6 +79,7 @@ struct summarize {
 };
 
 using report = std::vector<cuda::std::tuple<int, summary>>;
+using ranking = std::vector<cuda::std::tuple<index_t, std::int64_t>>;  // (order's row, revenue)
 
 // The loops that the pipelines replace.
 std::int64_t query_6_by_loop(const host_table& t) {
@@ -83,6 +105,28 @@ report query_1_by_loop(const host_table& t) {
   return result;
 }
 
+ranking query_3_by_loop(const customers<host_column>& c, const orders<host_column>& o,
+                        const host_table& t) {
+  std::set<int> buyers;
+  for (std::size_t i = 0; i < c.id.size(); ++i) {
+    if (c.segment[i] == building) buyers.insert(c.id[i]);
+  }
+  std::map<int, index_t> row_of;
+  for (index_t i = 0; i < std::ssize(o.id); ++i) {
+    if (o.date[i] < mid_march_1995 && buyers.contains(o.customer[i])) row_of[o.id[i]] = i;
+  }
+  std::map<index_t, std::int64_t> revenue;
+  for (std::size_t i = 0; i < t.price.size(); ++i) {
+    if (t.ship_date[i] <= mid_march_1995 || !row_of.contains(t.order[i])) continue;
+    revenue[row_of[t.order[i]]] += std::int64_t{t.price[i]} * (100 - t.discount[i]);
+  }
+  ranking best;
+  for (const auto& [row, total] : revenue) best.emplace_back(row, total);
+  std::ranges::stable_sort(best, {}, [](const auto& order) { return -cuda::std::get<1>(order); });
+  best.resize(std::min<std::size_t>(best.size(), 10));
+  return best;
+}
+
 // One pass, which stores nothing.
 std::int64_t query_6(context& ctx, const device_table& t) {
   return zip(t.ship_date, t.discount, t.quantity, t.price) | on(ctx) |
@@ -90,32 +134,59 @@ std::int64_t query_6(context& ctx, const device_table& t) {
          transform(_4 * _2) | sum();
 }
 
-// GROUP BY is a sort and a reduce_by_key. Only the keys and row numbers are sorted: the other
-// columns are gathered, and the summaries made, as they are added up.
+// Groups come in order of first appearance, so ORDER BY sorts the few results.
 report query_1(context& ctx, const device_table& t) {
   const auto summaries = zip(t.quantity, t.price, t.discount, t.tax) | transform(summarize{});
-  return t.status | on(ctx) | where_mask(t.ship_date | transform(_1 <= last_day_of_report)) |
-         sort() | indices() | gather(zip(t.status, summaries)) | reduce_by_key();
+  return zip(t.status, t.ship_date, summaries) | on(ctx) | where(_2 <= last_day_of_report) |
+         group_by(_1, transform(_3) | sum()) | sort_by(_1);
 }
 
-host_table generate(int lines) {
+// A filtered table keeps its origins, so index_in gives a row of the whole table of orders.
+ranking query_3(context& ctx, const customers<device_column>& c, const orders<device_column>& o,
+                const device_table& t) {
+  const auto buyers = zip(c.id, c.segment) | where(_2 == building) | transform(_1);
+  const auto placed = zip(o.id, o.customer, o.date) | where(_3 < mid_march_1995) |
+                      where_in(buyers, _2) | transform(_1);
+  return zip(t.order | index_in(placed), t.ship_date, t.price, t.discount) | on(ctx) |
+         where(_1 >= 0 && _2 > mid_march_1995) | group_by(_1, transform(_3 * (100 - _4)) | sum()) |
+         top_k(10, _2);
+}
+
+struct database {
+  customers<host_column> c;
+  orders<host_column> o;
+  host_table t;
+};
+
+database generate(int order_count) {
   std::mt19937 random(1);
   const auto between = [&](int lo, int hi) {
     return std::uniform_int_distribution(lo, hi)(random);
   };
-  host_table t;
-  for (int i = 0; i < lines; ++i) {
-    const int shipped = between(1, 2526);
-    const bool is_received = shipped + between(1, 30) <= today;
-    const char return_flag = is_received ? "AR"[between(0, 1)] : 'N';
-    t.ship_date.push_back(shipped);
-    t.quantity.push_back(between(1, 50));
-    t.price.push_back(t.quantity.back() * between(90'000, 200'000));
-    t.discount.push_back(between(0, 10));
-    t.tax.push_back(between(0, 8));
-    t.status.push_back((return_flag << 8) | (shipped > today ? 'O' : 'F'));
+  database all;
+  auto& [c, o, t] = all;
+  for (int i = 0; i < order_count / 10; ++i) {
+    c.id.push_back(1000 + (3 * i));
+    c.segment.push_back(between(0, 4));
   }
-  return t;
+  for (int i = 0; i < order_count; ++i) {
+    o.id.push_back(1 + (4 * i));
+    o.customer.push_back(c.id[between(0, (order_count / 10) - 1)]);
+    o.date.push_back(between(0, 2405));
+    for (int lines = between(1, 7); lines > 0; --lines) {
+      const int shipped = o.date.back() + between(1, 121);
+      const bool is_received = shipped + between(1, 30) <= today;
+      const char return_flag = is_received ? "AR"[between(0, 1)] : 'N';
+      t.order.push_back(o.id.back());
+      t.ship_date.push_back(shipped);
+      t.quantity.push_back(between(1, 50));
+      t.price.push_back(t.quantity.back() * between(90'000, 200'000));
+      t.discount.push_back(between(0, 10));
+      t.tax.push_back(between(0, 8));
+      t.status.push_back((return_flag << 8) | (shipped > today ? 'O' : 'F'));
+    }
+  }
+  return all;
 }
 
 void print(const report& groups) {
@@ -140,8 +211,8 @@ void print(const report& groups) {
 void query(recipe::arguments args) {
   if (!args.empty()) throw std::runtime_error("query takes no arguments");
   context ctx;
-  const host_table t = generate(300'000);
-  const device_table table{t.ship_date, t.quantity, t.price, t.discount, t.tax, t.status};
+  const auto [c, o, t] = generate(75'000);
+  const device_table table{t.order, t.ship_date, t.quantity, t.price, t.discount, t.tax, t.status};
 
   const std::int64_t revenue = query_6(ctx, table);
   recipe::require_agreement(revenue == query_6_by_loop(t), "query 6");
@@ -151,6 +222,14 @@ void query(recipe::arguments args) {
   const report groups = query_1(ctx, table);
   recipe::require_agreement(groups == query_1_by_loop(t), "query 1");
   print(groups);
+
+  const ranking best = query_3(ctx, {c.id, c.segment}, {o.id, o.customer, o.date}, table);
+  recipe::require_agreement(best == query_3_by_loop(c, o, t), "query 3");
+  std::cout << "query 3:\n   order     revenue   day\n";
+  for (const auto& [row, total] : best) {
+    std::cout << std::setw(8) << o.id[row] << std::setw(12) << static_cast<double>(total) / 10'000
+              << std::setw(6) << o.date[row] << '\n';
+  }
 }
 
 int main(int argc, char** argv) { return recipe::run(argc, argv, query); }

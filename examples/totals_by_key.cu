@@ -1,0 +1,59 @@
+// Sales arrive in no order, each with a store's number and a price. Find each store's number of
+// sales, its revenue and its largest sale.
+#include <thrust/device_vector.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cuda/std/tuple>
+#include <iostream>
+#include <random>
+#include <sluice/sluice.hpp>
+#include <stdexcept>
+#include <unordered_map>
+#include <vector>
+
+#include "support/recipe.hpp"
+
+using namespace sluice;
+
+using store_totals = std::vector<cuda::std::tuple<int, index_t, std::int64_t, int>>;
+
+// The loop that the pipeline replaces.
+store_totals totals_by_loop(const std::vector<int>& store, const std::vector<int>& price) {
+  std::unordered_map<int, std::size_t> place;
+  store_totals totals;
+  for (std::size_t i = 0; i < store.size(); ++i) {
+    if (place.try_emplace(store[i], totals.size()).second) totals.emplace_back(store[i], 0, 0, 0);
+    auto& [number, sales, revenue, largest] = totals[place[store[i]]];
+    ++sales;
+    revenue += price[i];
+    largest = std::max(largest, price[i]);
+  }
+  return totals;
+}
+
+// Stores come in the order of their first sales.
+store_totals totals_of(const thrust::device_vector<int>& store,
+                       const thrust::device_vector<int>& price) {
+  return zip(store, price) |
+         group_by(_1, count(), transform(_2) | sum(), transform(_2) | sluice::max());
+}
+
+void totals_by_key(recipe::arguments args) {
+  if (!args.empty()) throw std::runtime_error("totals_by_key takes no arguments");
+  std::mt19937 random(1);
+  std::vector<int> store(200'000);
+  std::vector<int> price(store.size());
+  for (int& number : store) number = 7000 + (13 * std::uniform_int_distribution(0, 7)(random));
+  for (int& cents : price) cents = std::uniform_int_distribution(50, 1'000'000)(random);
+
+  const store_totals totals = totals_of(store, price);
+
+  recipe::require_agreement(totals == totals_by_loop(store, price), "totals");
+  for (const auto& [number, sales, revenue, largest] : totals) {
+    std::cout << "store " << number << ": " << sales << " sales, " << revenue << " cents, largest "
+              << largest << '\n';
+  }
+}
+
+int main(int argc, char** argv) { return recipe::run(argc, argv, totals_by_key); }
