@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <numeric>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "bench/harness.cuh"
@@ -81,6 +82,26 @@ void cpu_scan(row& bench, int threads) {
   time_on_threads(bench, threads, scan, loop);
 }
 
+void cpu_group_by(row& bench, int threads, int groups) {
+  const auto keys = random_items<int>(cpu_items, groups, {.seed = 2}) | to<std::vector>();
+  const auto values = host_items<int>();
+  std::vector<cuda::std::tuple<int, std::int64_t>> ours;
+  std::unordered_map<int, std::int64_t> theirs;
+  const work group = [&] { ours = zip(keys, values) | group_by(_1, transform(_2) | sum()); };
+  const work loop = [&] {
+    theirs.clear();
+    for (int i = 0; i < cpu_items; ++i) theirs[keys[i]] += values[i];
+  };
+  group();
+  loop();
+  const auto agrees = [&](const auto& each) {
+    return theirs.at(cuda::std::get<0>(each)) == cuda::std::get<1>(each);
+  };
+  row::require(ours.size() == theirs.size() && std::ranges::all_of(ours, agrees),
+               "the results differ");
+  time_on_threads(bench, threads, group, loop);
+}
+
 const bool cpu_rows = [] {
   for (const int threads : {1, 2, omp_get_max_threads()}) {
     const std::string on = "cpu, 2^26 items, threads " + std::to_string(threads) + ": ";
@@ -88,6 +109,8 @@ const bool cpu_rows = [] {
     add(on + "indices, 50% kept", [=](row& bench) { cpu_indices(bench, threads, 50); });
     add(on + "where, sum", [=](row& bench) { cpu_sum(bench, threads); });
     add(on + "inclusive scan", [=](row& bench) { cpu_scan(bench, threads); });
+    add(on + "group_by, 100 keys", [=](row& bench) { cpu_group_by(bench, threads, 100); });
+    add(on + "group_by, 10^6 keys", [=](row& bench) { cpu_group_by(bench, threads, 1'000'000); });
   }
   return true;
 }();

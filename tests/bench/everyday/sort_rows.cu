@@ -216,7 +216,6 @@ void short_row(row& bench) {
                   .bytes = 8.0 * n});
 }
 
-/// Sluice has no merge, so it sorts the two together.
 void merge_row(row& bench) {
   constexpr int n = usual_size;
   auto left = random_integers<int>(n / 2, n, 1);
@@ -227,7 +226,7 @@ void merge_row(row& bench) {
   array<int> theirs(n);
   const work merge = BENCH_CUB(DeviceMerge::MergeKeys, raw(left), n / 2, raw(right), n / 2,
                                raw(theirs), cuda::std::less<>{});
-  measure(bench, {.sluice = [&] { concat(left, right) | on(bench.ctx) | sort() | into(ours); },
+  measure(bench, {.sluice = [&] { merged(left, right) | on(bench.ctx) | into(ours); },
                   .peers = {{"DeviceMerge", merge}},
                   .compare = [&] { require_same(bench, ours, theirs, n); },
                   .bytes = 8.0 * n});

@@ -1,4 +1,7 @@
 // Totals by keys that are in no order.
+#include <thrust/execution_policy.h>
+#include <thrust/scatter.h>
+
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <vector>
@@ -116,10 +119,17 @@ void group_row(row& bench, int groups) {
                      order();
                      reduce();
                    }});
-  const auto totals = zip(keys, values) | on(bench.ctx) | sort_by(_1) | reduce_by_key();
+  const auto totals = zip(keys, values) | on(bench.ctx) | group_by(_1, transform(_2) | sum());
+  const work compare = [&] {
+    row::require(ours.size() == groups, "the counts differ");
+    array<float> by_key(groups);
+    thrust::scatter(thrust::device, ours.data(), ours.data() + groups, our_keys.data(),
+                    by_key.begin());
+    require_same(bench, by_key, theirs, groups);
+  };
   measure(bench, {.sluice = [&] { totals | into(zip(our_keys, ours)); },
                   .peers = peers,
-                  .compare = [&] { require_same(bench, ours, theirs, groups); },
+                  .compare = compare,
                   .bytes = 8.0 * n});
 }
 
