@@ -1,5 +1,6 @@
 // Which keys are equal, and whose function a call finds.
 #include <cuda/std/utility>
+#include <limits>
 #include <string>
 #include <utility>
 
@@ -13,6 +14,7 @@ namespace {
 
 using namespace sluice;
 using KeyTypes = test::on_device;
+using doubles = std::numeric_limits<double>;
 using places = std::vector<index_t>;
 
 TEST_F(KeyTypes, AllNansAreOneKeyAndSoAreBothZeros) {
@@ -20,14 +22,14 @@ TEST_F(KeyTypes, AllNansAreOneKeyAndSoAreBothZeros) {
       std::vector<float>{-0.F, test::nan, 0.F, -test::nan, test::infinity, 0x1p-149F});
   test::expect_stored(items | group_ids(), places{0, 1, 0, 1, 2, 3});
   const auto table =
-      test::buffer_of(std::vector<double>{0.1, -double{test::nan}, 0, double{test::infinity}});
+      test::buffer_of(std::vector<double>{0.1, -doubles::quiet_NaN(), 0, doubles::infinity()});
   test::expect_stored(items | index_in(table), places{2, 1, 2, 1, 3, -1});
 }
 
 #if !defined(SLUICE_BACKEND_HOST)
 TEST_F(KeyTypes, HalvesCompareByValue) {
   const auto table = test::buffer_of(std::vector<float>{0.1F, 0.5F, 70'000});
-  const auto items = test::buffer_of(std::vector<double>{0.5, 0.1, 70'000, double{test::infinity}});
+  const auto items = test::buffer_of(std::vector<double>{0.5, 0.1, 70'000, doubles::infinity()});
   test::expect_stored(items | index_in(table | cast<__half>()), places{1, -1, -1, 2});
 }
 #endif

@@ -10,9 +10,10 @@
 
 #include "property/composed/plan.hpp"
 
-// The defaults meet every source, terminal and storing stage, and show the origins of a `counted`.
+// The defaults meet every source, terminal, storing stage and look-up, and show the origins of a
+// `counted`.
 #if !defined(SLUICE_COMPOSITION_SEED)
-#define SLUICE_COMPOSITION_SEED 9
+#define SLUICE_COMPOSITION_SEED 82
 #endif
 #if !defined(SLUICE_COMPOSITIONS)
 #define SLUICE_COMPOSITIONS 11
@@ -123,18 +124,21 @@ class composition : public Property {
   }
 };
 
-template <std::size_t... Indices>
-bool register_compositions(std::index_sequence<Indices...> /*indices*/) {
-  const std::string prefix = "Seed" + std::to_string(SLUICE_COMPOSITION_SEED) + "Composition";
-  (testing::RegisterTest("Property", (prefix + std::to_string(Indices)).c_str(), nullptr, nullptr,
-                         __FILE__, __LINE__,
-                         []() -> Property* { return new composition<Indices>; }),
-   ...);
-  return true;
+// Not over an index_sequence, whose length nvcc may respell as the size of a table of lambdas.
+template <std::size_t Index = 0>
+bool register_compositions() {
+  if constexpr (Index == SLUICE_COMPOSITIONS) {
+    return true;
+  } else {
+    const std::string name =
+        "Seed" + std::to_string(SLUICE_COMPOSITION_SEED) + "Composition" + std::to_string(Index);
+    testing::RegisterTest("Property", name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
+                          []() -> Property* { return new composition<Index>; });
+    return register_compositions<Index + 1>();
+  }
 }
 
-[[maybe_unused]] const bool are_registered =
-    register_compositions(std::make_index_sequence<SLUICE_COMPOSITIONS>{});
+[[maybe_unused]] const bool are_registered = register_compositions();
 
 }  // namespace
 }  // namespace property::composed
