@@ -9,6 +9,9 @@
 
 namespace sluice::detail::inline SLUICE_ABI {
 
+/// Stands in for a table that was refused, so that one error is all there is.
+struct refused_index {};
+
 /// A table that each run builds anew, from a source or a pipeline. Any other kind of table has the
 /// same members.
 template <source Source>
@@ -29,6 +32,8 @@ struct temporary_table {
           exec, packed, exec.template temporary<table_slot>(slots_for{}(packed.length.bound)),
           hash_seed());
       return key_index<key, decltype(packed.items)>{table, packed.length, opened.origins.largest()};
+    } else {
+      return refused_index{};
     }
   }
 
@@ -80,21 +85,27 @@ struct first_match_step : step {
   }
 };
 
+template <any_flow Flow, class Key, class Use>
+auto use_index(const Flow& in, refused_index /*index*/, const Key& /*key*/, const Use& /*use*/) {
+  return in;
+}
+
+template <any_flow Flow, hash_key K, reader Keys, class Key, class Use>
+auto use_index([[maybe_unused]] const Flow& in, const key_index<K, Keys>& index, const Key& key,
+               const Use& use) {
+  if constexpr (check_hash_key<K, step_result_t<Key, typename Flow::value_type>>()) {
+    return use(first_match_step<key_index<K, Keys>, Key>{{}, index, key});
+  } else {
+    return in;
+  }
+}
+
 /// Gives `use(first_match_step)`, or `in` if the keys were refused.
 template <bool Origins, any_execution Exec, any_flow Flow, class Table, class KeyFn, class Use>
-auto with_matcher(Exec& exec, [[maybe_unused]] const Flow& in, const Table& table,
-                  const KeyFn& key_fn, const char* op, const Use& use) {
-  auto key = detail::key_of<Exec::memory, typename Flow::value_type>(key_fn);
-  using index = decltype(table.template open_index<Origins>(exec, op));
-  if constexpr (std::is_void_v<index>) {
-    return in;
-  } else if constexpr (!check_hash_key<typename index::key_type,
-                                       step_result_t<decltype(key), typename Flow::value_type>>()) {
-    return in;
-  } else {
-    return use(first_match_step<index, decltype(key)>{
-        {}, table.template open_index<Origins>(exec, op), key});
-  }
+auto with_matcher(Exec& exec, const Flow& in, const Table& table, const KeyFn& key_fn,
+                  const char* op, const Use& use) {
+  return detail::use_index(in, table.template open_index<Origins>(exec, op),
+                           detail::key_of<Exec::memory, typename Flow::value_type>(key_fn), use);
 }
 
 /// The closure of a `Stage<Flag, table, key function>`.
