@@ -10,7 +10,9 @@ struct put_value {
   T* data;
   T value;
 
-  SLUICE_FN void operator()(const item<index_t>& in) const { data[in.position] = value; }
+  SLUICE_FN void operator()(const item<index_t>& in) const {
+    temporary_writer<T>{data}.put(in.position, value);
+  }
 };
 
 template <any_execution Exec, class T>

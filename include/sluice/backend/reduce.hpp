@@ -8,7 +8,7 @@
 //   Calls put(slot, value) for each (slot, value) item, in any order. It may first combine values
 //   for one slot with `op`. Each slot is in [0, slots).
 // reduce_by_group(exec, flow, group_of, groups, reducer, states)
-//   Optional: see `reduces_by_group`. Writes the state of each of the groups, to which an item
+//   Optional: see `reduces_by_group`. Adds to the state of each of the groups, to which an item
 //   belongs if that is the value that `group_of` reads at its position.
 #pragma once
 

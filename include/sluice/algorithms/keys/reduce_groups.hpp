@@ -1,6 +1,7 @@
 // One result for each group, whose members may stand anywhere.
 #pragma once
 
+#include <sluice/algorithms/fill.hpp>
 #include <sluice/algorithms/materialize_arrays.hpp>
 #include <sluice/algorithms/segmented/segmented_reduce.hpp>
 #include <sluice/algorithms/sort/radix_sort.hpp>
@@ -85,6 +86,7 @@ class group_reduction {
       return (*this)(terms, double_sum_reducer<Reducer>{fold});
     } else if constexpr (reduces_by_group<Exec, Reducer>) {
       auto* states = exec_->template temporary<typename Reducer::state>(count_.bound);
+      detail::fill_array(*exec_, states, count_, fold.identity());
       reduce_by_group(*exec_, terms.template with_length<false>(groups_.length), groups_.items,
                       count_, fold, states);
       return detail::source_flow<false>(finished_reader<Reducer>{states, fold}, count_);

@@ -91,7 +91,6 @@ void reduce_by_group(Exec& exec, const Flow& in, const GroupOf& group_of, const 
   auto* batch = exec.template temporary<std::uint32_t>(
       groups.bound > few ? min_index(in.length.bound, cpu::grouped_batch) : 0);
   if (!exec.is_live()) return;
-  std::uninitialized_fill_n(states, groups.get(), fold.identity());
   if (groups.get() <= few) {
     cpu::reduce_few_groups(in.items, in.length.get(), group_of, groups.get(), fold, partials,
                            states);

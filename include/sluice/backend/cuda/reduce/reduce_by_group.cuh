@@ -50,13 +50,6 @@ __global__ void __launch_bounds__(block_threads)
   }
 }
 
-template <class T>
-struct put_zero {
-  T* data;
-
-  __device__ void operator()(const item<index_t>& in) const { data[in.position] = 0; }
-};
-
 }  // namespace gpu
 
 template <gpu_execution Exec, sum_reducer Reducer>
@@ -67,8 +60,6 @@ inline constexpr bool reduces_by_group<Exec, Reducer> =
 template <gpu_execution Exec, any_flow Flow, reader GroupOf, sum_reducer Reducer>
 void reduce_by_group(Exec& exec, const Flow& in, const GroupOf& group_of, const extent& groups,
                      const Reducer& fold, typename Reducer::state* states) {
-  gpu::for_each(exec, fused<position_reader>{}, groups,
-                gpu::put_zero<typename Reducer::state>{states});
   exec.note_call("kernel that sums each group");
   if (exec.planning()) return;
   constexpr auto kernel = gpu::group_sum_kernel<typename Flow::items_type, GroupOf, Reducer>;
