@@ -64,7 +64,13 @@ execution::execution(const placement& where, memory_space memory, bool synchroni
 
 execution::~execution() {
   if (pass_ == pass::preload) platform::end_preload(stream_);
-  for (const block& done : borrowed_) {
+  give_back_after(0);
+  if (is_live()) trace::pop();
+}
+
+void execution::give_back_after(std::size_t blocks) noexcept {
+  for (; borrowed_.size() > blocks; borrowed_.pop_back()) {
+    const block& done = borrowed_.back();
     if (on_host_) {
       ::operator delete(done.data);
     } else if (ctx_ != nullptr) {
@@ -73,7 +79,6 @@ execution::~execution() {
       device_->pool_release(done.data, stream_);
     }
   }
-  if (is_live()) trace::pop();
 }
 
 void execution::begin_launch(const char* terminal) {
@@ -99,7 +104,7 @@ void execution::preload_kernels() {
 
 void execution::leave_plan(pass next) {
   // A user's allocator promises no alignment, so every block has room to be aligned in.
-  std::size_t bytes = demand_ == 0 ? 0 : demand_ + alignment;
+  std::size_t bytes = peak_demand_ == 0 ? 0 : peak_demand_ + alignment;
   void* memory = nullptr;
   if (ctx_ == nullptr) {
     if (bytes != 0) memory = borrow(bytes);
@@ -123,6 +128,7 @@ void execution::leave_plan(pass next) {
     arena_bytes_ = bytes - alignment;
   }
   demand_ = 0;
+  peak_demand_ = 0;
   writes_.clear();
   written_cells_.clear();
   pass_ = next;
@@ -130,7 +136,8 @@ void execution::leave_plan(pass next) {
 
 void execution::finish() {
   if (!is_live()) return;
-  if (ctx_ != nullptr && demand_ > arena_bytes_) ctx_->midway_demand = demand_ + alignment;
+  if (ctx_ != nullptr && peak_demand_ > arena_bytes_)
+    ctx_->midway_demand = peak_demand_ + alignment;
   for (device_cell* cell : written_cells_) {
     cell->written_under(*log_, capturing_);
     if (!capturing_) cell->written_on(stream_, promised_serial_);
@@ -159,6 +166,7 @@ void* execution::temporary_bytes(index_t items, std::size_t item_bytes,
   const std::size_t offset = demand_;
   demand_ = static_cast<std::size_t>(
       checked_sum("scratch", static_cast<index_t>(offset), static_cast<index_t>(bytes)));
+  peak_demand_ = std::max(peak_demand_, demand_);
 
   if (planning()) return &planned_storage;
   if (demand_ <= arena_bytes_) return align_up(arena_ + offset, aligned_to);

@@ -17,7 +17,7 @@ std::string execution::notes() const {
   std::string text = on_host_ ? "side: host\n" : "side: device\n";
   text += calls_;
   if (!fused_parts_.empty()) text += "fused: " + fused_parts_ + "\n";
-  return text + "scratch: " + std::to_string(demand_) + " bytes\n";
+  return text + "scratch: " + std::to_string(peak_demand_) + " bytes\n";
 }
 
 }  // namespace sluice::detail::inline SLUICE_LIB

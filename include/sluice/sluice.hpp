@@ -11,6 +11,7 @@
 #include <sluice/runtime/context.hpp>
 #include <sluice/runtime/scalar.hpp>
 #include <sluice/sources/buffer.hpp>
+#include <sluice/sources/chunk_by.hpp>
 #include <sluice/sources/columns.hpp>
 #include <sluice/sources/concat.hpp>
 #include <sluice/sources/counted.hpp>
@@ -30,8 +31,10 @@
 #include <sluice/sources/transposed.hpp>
 #include <sluice/sources/vector.hpp>
 #include <sluice/sources/view.hpp>
+#include <sluice/sources/windows.hpp>
 #include <sluice/sources/zip.hpp>
 #include <sluice/stages/at_most.hpp>
+#include <sluice/stages/bottom_k.hpp>
 #include <sluice/stages/cast.hpp>
 #include <sluice/stages/coordinates.hpp>
 #include <sluice/stages/distinct.hpp>
@@ -57,6 +60,7 @@
 #include <sluice/stages/reverse.hpp>
 #include <sluice/stages/run_lengths.hpp>
 #include <sluice/stages/scan_by_key.hpp>
+#include <sluice/stages/shuffle.hpp>
 #include <sluice/stages/sort.hpp>
 #include <sluice/stages/sort_by.hpp>
 #include <sluice/stages/stride.hpp>
@@ -70,6 +74,7 @@
 #include <sluice/stages/where_in.hpp>
 #include <sluice/stages/where_mask.hpp>
 #include <sluice/stages/with_coordinates.hpp>
+#include <sluice/stages/with_group.hpp>
 #include <sluice/stages/with_indices.hpp>
 #include <sluice/terminals/all.hpp>
 #include <sluice/terminals/any.hpp>
@@ -84,12 +89,18 @@
 #include <sluice/terminals/into.hpp>
 #include <sluice/terminals/into_hash_table.hpp>
 #include <sluice/terminals/into_rows.hpp>
+#include <sluice/terminals/into_segments.hpp>
 #include <sluice/terminals/max.hpp>
+#include <sluice/terminals/mean.hpp>
 #include <sluice/terminals/min.hpp>
+#include <sluice/terminals/nth_smallest.hpp>
 #include <sluice/terminals/partition_into.hpp>
+#include <sluice/terminals/quantile.hpp>
 #include <sluice/terminals/reduce.hpp>
+#include <sluice/terminals/reduce_all.hpp>
 #include <sluice/terminals/scatter.hpp>
 #include <sluice/terminals/sum.hpp>
 #include <sluice/terminals/to.hpp>
+#include <sluice/terminals/variance.hpp>
 
 #endif

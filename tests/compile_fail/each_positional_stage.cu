@@ -1,9 +1,9 @@
-// error: only per-item stages and filters can come before
+// error: each(...) takes per-item stages
 #include <sluice/sluice.hpp>
 #include <vector>
 
 using namespace sluice;
 
-std::vector<float> heads(const std::vector<float>& items) {
-  return rows(matrix(items, 2, 3)) | each(take(2) | sum());
+std::vector<float> mirrored(const std::vector<float>& items) {
+  return rows(matrix(items, 2, 3)) | each(reverse());
 }

@@ -56,6 +56,27 @@ struct no_memory {
   static void deallocate(void* /*block*/, std::size_t /*bytes*/, stream_t /*stream*/) {}
 };
 
+TEST_F(DeviceShard, SortsAndRanks) {
+  for_each_device_shard([](const host_ints& whole, const auto& items) {
+    longs order(whole.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](index_t i) { return whole[i]; });
+    EXPECT_EQ(all_of(items | sort() | indices()), order);
+    EXPECT_EQ(items | quantile(0.5, 99), whole.empty() ? 99 : whole[order[(order.size() - 1) / 2]]);
+  });
+}
+
+TEST_F(DeviceShard, CountsByKey) {
+  for_each_device_shard([](const host_ints& whole, const auto& items) {
+    longs counts;
+    for (auto item = whole.begin(); item != whole.end(); ++item) {
+      if (std::find(whole.begin(), item, *item) == item)
+        counts.push_back(std::ranges::count(whole, *item));
+    }
+    EXPECT_EQ(all_of(items | group_by(_1, count()) | transform(_2)), counts);
+  });
+}
+
 TEST_F(DeviceShard, StoresGlobalIndices) {
   buffer<index_t> mine(30'000);
   for_each_device_shard([&](const host_ints& whole, const auto& items) {

@@ -58,10 +58,13 @@ inline std::vector<int> numbers(index_t n) {
 /// Calls `check(whole, part)` for even, uneven and empty parts.
 template <class Check>
 void for_each_layout(const Check& check) {
-  const std::vector<std::vector<index_t>> layouts{{100, 100, 100, 100}, {20'011, 3, 9'000, 257},
-                                                  {0, 40, 0, 17},       {33, 0, 0, 5},
-                                                  {0, 0, 0, 1},         {1, 1, 1, 1},
-                                                  {0, 0, 0, 0}};
+  const std::vector<std::vector<index_t>> layouts{{100, 100, 100, 100, 100},
+                                                  {20'011, 3, 9'000, 257, 31},
+                                                  {0, 40, 0, 17, 0},
+                                                  {33, 0, 0, 5, 2},
+                                                  {0, 0, 0, 1, 0},
+                                                  {1, 1, 1, 1, 1},
+                                                  {0, 0, 0, 0, 0}};
   for (const auto& sizes : layouts) {
     SCOPED_TRACE("rank " + std::to_string(rank()) + " of parts " + testing::PrintToString(sizes));
     const auto whole = numbers(std::reduce(sizes.begin(), sizes.begin() + ranks()));

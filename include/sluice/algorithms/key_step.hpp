@@ -37,7 +37,7 @@ auto key_of(const KeyFn& key_fn) {
   } else if constexpr (is_order_of<KeyFn, T>) {
     static_assert(never<KeyFn>,
                   "sluice: this takes a key of one item, not a comparator; use sort(cmp), or for "
-                  "the k smallest, top_k(k, -_1) or sort() | take(k).");
+                  "the k smallest, bottom_k(k).");
     return no_key{};
   } else if constexpr (std::is_same_v<result_t<KeyFn, T>, bad_call>) {
     return no_key{};

@@ -149,9 +149,9 @@ auto renumbered(const Flow& in, const std::array<index_t, Dims>& shape) {
 /// `in`, for a reader of items. Groups are a compile error.
 template <any_flow Flow>
 auto require_items(const Flow& in) {
-  static_assert(!Flow::segmented,
-                "sluice: rows, columns and segments give groups, not items; follow them with "
-                "each(...), as in each(sum()).");
+  static_assert(
+      !Flow::segmented,
+      "sluice: this source gives groups, not items; follow it with each(...), as in each(sum()).");
   if constexpr (Flow::segmented) {
     return detail::source_flow<true>(position_reader{}, {});  // so that one error is all there is
   } else {

@@ -44,6 +44,15 @@ struct column_groups : equal_groups {
 /// The same columns, once their members have been put in that order.
 struct linearized_columns : equal_groups {};
 
+/// The overlapping stretches of `size` members. As a `grouping`, it has the positions of those
+/// stretches laid end to end.
+struct window_groups : equal_groups {
+  static constexpr bool never_empty = true;
+};
+
+template <class G>
+concept full_grouping = grouping<G> && G::never_empty;
+
 /// What a segmented flow's positions stand for: a flow of members, and the groups that they form.
 template <any_flow Members, grouping Groups, bool Sized>
 struct segments_of {
@@ -64,6 +73,15 @@ auto segmented_flow(const Flow& in, const std::array<index_t, Dims>& shape, cons
   auto segments = detail::make_segments<Sized>(detail::renumbered(in, shape), groups);
   return flow<fused<position_reader>, Sized, 1, true, decltype(segments)>{
       {}, groups.count, {groups.count.bound, Sized, {groups.count.bound}}, {}, false, segments};
+}
+
+/// The members, cut to the host's bound on the size of a segment.
+template <class Segments>
+auto longest_segment(const Segments& in) {
+  auto members = in.members;
+  if constexpr (std::derived_from<decltype(in.groups), equal_groups>)
+    members.length = {in.groups.size};
+  return members;
 }
 
 /// The positions that belong to some group.

@@ -30,6 +30,10 @@ concept stopping_reducer = reducer<R> && requires(const R& r, const typename R::
 template <class R>
 concept sum_reducer = reducer<R> && R::is_sum;
 
+/// Its `lift` calls a user's predicate, and so must not see an item twice.
+template <class R>
+concept filtering_reducer = reducer<R> && R::filters;
+
 template <class R, class T>
 concept lifts_origins = requires(const R& r, const T& value, index_t i) { r.lift(value, i, i); };
 
@@ -44,6 +48,37 @@ SLUICE_FN typename Reducer::state lift_item(const Reducer& fold, const item<T>& 
     return fold.lift(in.value);
   }
 }
+
+/// Not a lambda: nvcc refuses a host lambda as the `next` of a SLUICE_FN step.
+template <reducer Reducer>
+struct lift_into {
+  const Reducer* fold;
+  typename Reducer::state* state;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class T>
+  SLUICE_FN void operator()(const item<T>& in) const {
+    *state = detail::lift_item(*fold, in);
+  }
+};
+
+/// The state of what survives `steps` of an item.
+template <class Steps, reducer Reducer, class T>
+SLUICE_FN typename Reducer::state lift_survivor(const Steps& steps, const Reducer& fold,
+                                                const item<T>& in) {
+  auto state = fold.identity();
+  steps.visit(in, lift_into<Reducer>{&fold, &state});
+  return state;
+}
+
+template <reducer Reducer>
+struct combine_states {
+  using state = typename Reducer::state;
+
+  Reducer fold;
+
+  SLUICE_FN state operator()(const state& a, const state& b) const { return fold.combine(a, b); }
+};
 
 /// `combine`, where the items of `later` all have higher positions. A reducer that compares
 /// positions can save that with an `extend` of its own.

@@ -17,11 +17,12 @@ struct [[nodiscard("stages do nothing until they are piped from a source")]] clo
   part_list<Parts...> parts;
 
   /// For a reduction: writes the result to a `scalar` or to memory beside the data, with no wait.
-  template <class Dest>
+  template <class Dest, class... More>
     requires is_ended
-  [[nodiscard]] auto into(Dest&& dest) const {
-    return with_last(detail::part_at<last>(parts).into(std::forward<Dest>(dest)),
-                     std::make_index_sequence<last>{});
+  [[nodiscard]] auto into(Dest&& dest, More&&... more) const {
+    return with_last(
+        detail::part_at<last>(parts).into(std::forward<Dest>(dest), std::forward<More>(more)...),
+        std::make_index_sequence<last>{});
   }
 
   /// `range` followed by every part but a terminal.

@@ -89,6 +89,24 @@ class execution {
     return static_cast<T*>(temporary_bytes(items, sizeof(T), alignof(T)));
   }
 
+  /// Temporaries that are taken while this lives end with it, and later ones reuse their memory.
+  class scratch_scope {
+   public:
+    explicit scratch_scope(execution& exec)
+        : exec_(&exec), demand_(exec.demand_), blocks_(exec.borrowed_.size()) {}
+    scratch_scope(const scratch_scope&) = delete;
+    scratch_scope& operator=(const scratch_scope&) = delete;
+    ~scratch_scope() {
+      exec_->demand_ = demand_;
+      exec_->give_back_after(blocks_);
+    }
+
+   private:
+    execution* exec_;
+    std::size_t demand_;
+    std::size_t blocks_;
+  };
+
   /// The counters through which a kernel's blocks talk: as the last kernel left them on a context,
   /// else `bytes` of zeros.
   [[nodiscard]] void* grid_state(std::size_t bytes);
@@ -159,6 +177,7 @@ class execution {
 
   void* temporary_bytes(index_t items, std::size_t item_bytes, std::size_t alignment);
   void* borrow(std::size_t bytes);
+  void give_back_after(std::size_t blocks) noexcept;
   void leave_plan(pass next);
   void add_part(const char* name);
   void add_call(const char* name);
@@ -190,6 +209,7 @@ class execution {
   std::byte* arena_ = nullptr;
   std::size_t arena_bytes_ = 0;
   std::size_t demand_ = 0;
+  std::size_t peak_demand_ = 0;
 
   // These lists start on the stack, so that a warm run allocates nothing on the host either.
   std::array<std::byte, 2048> list_space_;

@@ -1,7 +1,7 @@
 // A table of keys that outlives a pipeline.
 #pragma once
 
-#include <sluice/algorithms/keys/key_table.hpp>
+#include <sluice/algorithms/keys/key_steps.hpp>
 #include <sluice/functional/key_parts.hpp>
 #include <sluice/runtime/buffer.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sluice/algorithms/keys/key_groups.hpp>
+#include <sluice/algorithms/keys/reduce_by_hash.hpp>
 #include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -12,12 +12,12 @@ struct distinct_stage : materializing_stage {
 
   template <any_execution Exec, any_flow Flow, any_demand Later>
   auto apply(Exec& exec, const Flow& in, const Later& later) const {
-    return detail::with_packed_keys(
-        exec, in, key_fn, name, [&](const auto& items, const auto& keys, const auto& /*key*/) {
-          return detail::first_items(
-              items, detail::find_key_groups<false>(exec, keys, later.most_items, name),
-              later.most_items);
-        });
+    auto key = detail::key_of<Exec::memory, typename Flow::value_type>(key_fn);
+    if constexpr (check_hash_key<step_result_t<decltype(key), typename Flow::value_type>>()) {
+      return detail::firsts_by_hash(exec, in, key, later.most_items, name);
+    } else {
+      return in;
+    }
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <sluice/algorithms/compact.hpp>
 #include <sluice/algorithms/lengths.hpp>
+#include <sluice/algorithms/segmented/slice.hpp>
 #include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -14,6 +15,8 @@ struct later_position {
 
 struct drop_stage : positional_stage {
   static constexpr const char* name = "drop";
+  static constexpr bool has_segmented_form = true;
+  static constexpr bool drops_items = true;
 
   index_t dropped;
 
@@ -23,6 +26,11 @@ struct drop_stage : positional_stage {
     const extent rest =
         detail::derive_length<dense.sized>(exec, dense.length, length_less{dropped});
     return detail::pick_items<dense.sized>(dense, later_position{dropped}, rest);
+  }
+
+  template <any_execution Exec, class Segments, any_demand Later>
+  auto apply_to_segments(Exec& exec, const Segments& in, const Later& /*later*/) const {
+    return detail::slice_segments(exec, in, {dropped, unbounded}, name);
   }
 };
 

@@ -10,24 +10,38 @@ namespace sluice::detail::inline SLUICE_ABI {
 template <class Part>
 concept has_segmented_form = Part::has_segmented_form;
 
+template <class Part>
+concept may_empty_a_group = (per_item<Part> && !elementwise<Part>) || Part::drops_items;
+
+/// It takes the members of such groups where they lie, and need not have them group after group.
+template <class Part, class Groups>
+concept takes_layout = per_item<Part> || Part::is_fold ||
+                       (Part::reads_only_group && one_of<Groups, equal_groups, column_groups>);
+
 /// As `lower_stages`, on the members of segments.
-template <any_execution Exec, class Segments, any_demand Later, part First, part... Rest>
+template <bool NeverEmpty, any_execution Exec, class Segments, any_demand Later>
+auto lower_each(Exec& /*exec*/, const Segments& in, const Later& /*later*/) {
+  return in.members;
+}
+
+template <bool NeverEmpty, any_execution Exec, class Segments, any_demand Later, part First,
+          part... Rest>
 auto lower_each(Exec& exec, const Segments& in, const Later& later, const First& first,
                 const Rest&... rest) {
+  constexpr bool stays_full = NeverEmpty && !may_empty_a_group<First>;
   if constexpr (per_item<First>) {
     const auto members = detail::apply_stage(exec, in.members, first, demand<true>{});
-    return detail::lower_each(exec, detail::make_segments<Segments::sized>(members, in.groups),
-                              later, rest...);
+    return detail::lower_each<stays_full>(
+        exec, detail::make_segments<Segments::sized>(members, in.groups), later, rest...);
   } else {
     exec.note_part(First::name);
     if constexpr (terminal<First>) {
-      return first.apply_to_segments(exec, in, later);
-    } else if constexpr (sizeof...(Rest) == 0) {
-      return first.apply_to_segments(exec, in, later).members;
+      return first.template apply_to_segments<NeverEmpty>(exec, in, later);
     } else {
-      using demanded = demand<Later::origins || traits_of<Rest...>.uses_origins>;
-      return detail::lower_each(exec, first.apply_to_segments(exec, in, demanded{}), later,
-                                rest...);
+      using demanded = demand<Later::origins || traits_of<Rest...>.uses_origins,
+                              Later::feeds_sink && (elementwise<Rest> && ...)>;
+      return detail::lower_each<stays_full>(exec, first.apply_to_segments(exec, in, demanded{}),
+                                            later, rest...);
     }
   }
 }
@@ -36,22 +50,25 @@ template <part... Parts>
 struct each_stage : materializing_stage {
   static constexpr const char* name = "each";
   static constexpr part_traits traits = traits_of<Parts...> + part_traits{.takes_groups = true};
+
   part_list<Parts...> body;
 
   template <any_execution Exec, any_flow Flow, any_demand Later>
   auto apply(Exec& exec, const Flow& in, const Later& later) const {
     static_assert(Flow::segmented,
-                  "sluice: each(...) needs groups; put it straight after rows(m), columns(m) or "
-                  "segments(range, offsets).");
+                  "sluice: each(...) needs groups; put it straight after rows, columns, segments, "
+                  "windows or chunk_by.");
     if constexpr (Flow::segmented) {
       auto groups = in.segments.groups;
+      using given = decltype(groups);
       groups.count = in.length;  // take(n) may have shortened it
       const auto all = detail::make_segments<Flow::sized>(in.segments.members, groups);
-      if constexpr (((stage<Parts> && !per_item<Parts>) || ...)) {
-        return lower(exec, detail::linearize_segments(exec, all), later,
-                     std::index_sequence_for<Parts...>{});
+      constexpr std::index_sequence_for<Parts...> parts;
+      if constexpr (closure<Parts...>::is_ended && (takes_layout<Parts, given> && ...)) {
+        return lower<full_grouping<given>>(exec, all, later, parts);
       } else {
-        return lower(exec, all, later, std::index_sequence_for<Parts...>{});
+        return lower<full_grouping<given>>(exec, detail::linearize_segments(exec, all), later,
+                                           parts);
       }
     } else {
       return in;
@@ -59,10 +76,11 @@ struct each_stage : materializing_stage {
   }
 
  private:
-  template <any_execution Exec, class Segments, any_demand Later, std::size_t... Is>
+  template <bool NeverEmpty, any_execution Exec, class Segments, any_demand Later,
+            std::size_t... Is>
   auto lower(Exec& exec, const Segments& in, const Later& later,
              std::index_sequence<Is...> /*parts*/) const {
-    return detail::lower_each(exec, in, later, detail::part_at<Is>(body)...);
+    return detail::lower_each<NeverEmpty>(exec, in, later, detail::part_at<Is>(body)...);
   }
 };
 
@@ -70,22 +88,22 @@ struct each_stage : materializing_stage {
 
 namespace sluice::inline SLUICE_ABI {
 
-/// Runs `body` on every group of `rows`, `columns` or `segments`. It is any per-item stages,
-/// filters and scans, and ends in a reduction or a scan. The results come group after group.
+/// Runs `body` on every group, as on a whole sequence. If it ends in a reduction, there is a result
+/// for each group; else the members come group after group.
 template <detail::part... Parts>
 [[nodiscard]] auto each(const detail::closure<Parts...>& body) {
-  constexpr bool ends_well =
-      detail::has_segmented_form<typename detail::closure<Parts...>::last_part>;
+  constexpr bool ends_well = ((detail::stage<Parts> || detail::has_segmented_form<Parts>) && ...);
   static_assert(ends_well,
-                "sluice: the body of each(...) must end in inclusive_scan, exclusive_scan, or a "
-                "reduction without .into; store the results after each(...).");
+                "sluice: the only terminal that each(...) takes is a reduction without .into; "
+                "store the results after each(...).");
   constexpr bool is_known = ((detail::per_item<Parts> || detail::has_segmented_form<Parts>) && ...);
   static_assert(is_known || !ends_well,
-                "sluice: only per-item stages and filters can come before the reduction or scan "
-                "inside each(...); move this stage out, or sort and use reduce_by_key.");
+                "sluice: each(...) takes per-item stages, filters, sorts, top_k, bottom_k, take, "
+                "drop, enumerate, "
+                "with_group and scans; move this stage out.");
   static_assert(detail::traits_of<Parts...>.placements == 0,
                 "sluice: on(...) places a whole pipeline; move it out of each(...).");
-  if constexpr (ends_well && is_known) {
+  if constexpr (is_known) {
     return detail::make_closure(detail::each_stage<Parts...>{{}, body.parts});
   } else {
     return detail::make_closure(detail::refused_stage{});

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <sluice/algorithms/compact.hpp>
+#include <sluice/algorithms/segmented/member_places.hpp>
 #include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -19,6 +20,7 @@ struct with_position_step : step {
 
 struct enumerate_stage : positional_stage {
   static constexpr const char* name = "enumerate";
+  static constexpr bool has_segmented_form = true;
   static constexpr part_traits traits{.in_place_safe = true};
 
   template <any_execution Exec, any_flow Flow>
@@ -27,6 +29,14 @@ struct enumerate_stage : positional_stage {
     const index_t last = max_index(dense.length.bound - 1, 0);
     return dense.map(with_position_step{},
                      detail::join_bounds(index_bounds<index_t>{last}, dense.bounds));
+  }
+
+  template <any_execution Exec, class Segments, any_demand Later>
+  auto apply_to_segments(Exec& exec, const Segments& in, const Later& /*later*/) const {
+    const auto dense = detail::compact_segments(exec, in, name);
+    const index_t last = max_index(detail::longest_segment(in).length.bound - 1, 0);
+    return detail::label_members(dense, detail::find_member<member_fact::place>(exec, dense, name),
+                                 index_bounds<index_t>{last});
   }
 };
 

@@ -12,14 +12,17 @@ struct group_ids_stage : positional_stage {
 
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& exec, const Flow& in) const {
-    return detail::with_packed_keys(
-        exec, in, key_fn, name, [&](const auto& items, auto keys, const auto& /*key*/) {
-          const auto groups = detail::find_key_groups<true>(exec, keys, unbounded, name);
-          keys.length =
-              items.length;  // later checks that go by the bound must not depend on the data
-          return keys.map(groups.group_of)
-              .map(cast_step<index_t>{}, {max_index(items.length.bound - 1, 0)});
-        });
+    auto key = detail::key_of<Exec::memory, typename Flow::value_type>(key_fn);
+    if constexpr (check_hash_key<step_result_t<decltype(key), typename Flow::value_type>>()) {
+      const auto items = detail::compact_items(exec, in, name);
+      auto keys = detail::packed_keys(detail::with_host_bound(exec, items, name).map(key));
+      const auto groups = detail::find_key_groups<true>(exec, keys, unbounded, keys.length, name);
+      keys.length = items.length;  // later checks that go by the bound must not depend on the data
+      return keys.map(groups.group_of)
+          .map(cast_step<index_t>{}, {max_index(items.length.bound - 1, 0)});
+    } else {
+      return in;
+    }
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 #include <sluice/algorithms/sort/radix_sort.hpp>
-#include <sluice/algorithms/sort/sort.hpp>
+#include <sluice/algorithms/sort/sort_stage.hpp>
 #include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::inline SLUICE_ABI {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <sluice/algorithms/sort/sort.hpp>
+#include <sluice/algorithms/sort/sort_stage.hpp>
 #include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::inline SLUICE_ABI {

@@ -2,12 +2,15 @@
 
 #include <sluice/algorithms/compact.hpp>
 #include <sluice/algorithms/lengths.hpp>
+#include <sluice/algorithms/segmented/slice.hpp>
 #include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
 struct take_stage : positional_stage {
   static constexpr const char* name = "take";
+  static constexpr bool has_segmented_form = true;
+  static constexpr bool drops_items = true;
   static constexpr part_traits traits = prefix_traits;
 
   index_t limit;
@@ -21,6 +24,11 @@ struct take_stage : positional_stage {
   Flow apply(Exec& exec, Flow in) const {
     in.length = detail::limit_length<Flow::sized>(exec, in.length, limit);
     return in;
+  }
+
+  template <any_execution Exec, class Segments, any_demand Later>
+  auto apply_to_segments(Exec& exec, const Segments& in, const Later& /*later*/) const {
+    return detail::slice_segments(exec, in, {0, limit}, name);
   }
 };
 

@@ -5,29 +5,6 @@
 
 namespace sluice::detail::inline SLUICE_ABI {
 
-/// Every pair ties, so the earliest item wins.
-struct no_order {
-  static constexpr direction way = direction::ascending;
-
-  template <class T>
-  SLUICE_FN bool operator()(const T& /*a*/, const T& /*b*/) const {
-    return false;
-  }
-};
-
-template <class T, class Fallback>
-struct first_reducer : extremum_reducer<T, extremum_state<no_order, T>, Fallback> {
-  [[nodiscard]] SLUICE_FN static bool is_final(const extremum_state<no_order, T>& earliest) {
-    return earliest.found();
-  }
-
-  SLUICE_DETAIL_MAY_CALL_HOST
-  template <reader Items>
-  [[nodiscard]] SLUICE_FN extremum_state<no_order, T> whole(Items items, index_t length) const {
-    return length > 0 ? detail::lift_item(*this, items(0)) : this->identity();
-  }
-};
-
 template <class Fallback>
 struct first_reduction : extremum_reduction<no_order, Fallback> {
   static constexpr const char* name = "first";

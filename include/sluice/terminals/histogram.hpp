@@ -3,8 +3,10 @@
 #include <cmath>
 #include <sluice/algorithms/compact.hpp>
 #include <sluice/algorithms/histogram/even_bins.hpp>
+#include <sluice/algorithms/store.hpp>
 #include <sluice/backend/for_each.hpp>
 #include <sluice/backend/reduce.hpp>
+#include <sluice/base/atomics.hpp>
 #include <sluice/pipeline/pipe.hpp>
 #include <vector>
 
@@ -33,6 +35,75 @@ std::vector<index_t> counts_on_host(Exec& exec, const Flow& numbers, std::int32_
   return result;
 }
 
+/// Takes the count of each byte, and adds it to the bin of that byte as a `T`.
+template <std::integral T, class BinStep>
+struct add_byte_count {
+  BinStep bin_of;
+  index_t* counts;
+
+  SLUICE_FN void operator()(const item<index_t>& of_byte) const {
+    const std::int32_t bin = bin_of(static_cast<T>(of_byte.position));
+    if (bin >= 0) detail::atomic_add(counts + bin, of_byte.value);
+  }
+};
+
+template <class T>
+concept byte_integer = std::integral<T> && sizeof(T) == 1;
+
+template <class T>
+constexpr bool check_countable() {
+  static_assert(std::is_constructible_v<double, T>,
+                "sluice: a histogram counts numbers; transform each item to a number first.");
+  return std::is_constructible_v<double, T>;
+}
+
+template <class Histogram, source Dest>
+struct stored_histogram_terminal : terminal_tag {
+  static constexpr const char* name = Histogram::name;
+  static constexpr part_traits traits = Dest::traits;
+  static constexpr bool synchronizes = false;
+
+  Histogram histogram;
+  Dest dest;
+
+  template <any_execution Exec, any_pipeline Pipeline>
+  void launch(Exec& exec, const Pipeline& items) const {
+    if constexpr (destination<Dest>) {
+      const auto to = dest.open_sink(exec, name);
+      if (to.limits.capacity < histogram.bins) {
+        raise({error_kind::size, name, "{} bins do not fit in a destination of {}"}, histogram.bins,
+              to.limits.capacity);
+      }
+      const auto in = items.template open_for<stored_histogram_terminal>(exec);
+      if constexpr (check_countable<typename decltype(in)::value_type>()) {
+        auto counts =
+            detail::source_flow<true>(pointer_reader<index_t>{count(exec, in)}, {histogram.bins});
+        counts.bounds = {in.length.bound};
+        detail::store_checked(exec, name, counts, to);
+      }
+    }
+  }
+
+ private:
+  template <any_execution Exec, any_flow Flow>
+  const index_t* count(Exec& exec, const Flow& in) const {
+    using value = typename Flow::value_type;
+    auto bin_of = histogram.bin_step_for(exec, histogram.template bins_for<value>());
+    auto* counts = exec.template temporary<index_t>(histogram.bins);
+    if constexpr (byte_integer<value>) {
+      auto* of_byte = exec.template temporary<index_t>(byte_values);
+      count_bins(exec, in.map(byte_step{}), byte_values, of_byte);
+      exec.zero_bytes(counts, sizeof(index_t) * histogram.bins);
+      for_each_item(exec,
+                    detail::source_flow<true>(pointer_reader<index_t>{of_byte}, {byte_values}),
+                    add_byte_count<value, decltype(bin_of)>{bin_of, counts});
+    } else {
+      count_bins(exec, in.map(bin_of), histogram.bins, counts);
+    }
+    return counts;
+  }
+};
+
 /// `Bound` is `wide_int` if both bounds are integers, else `double`.
 template <class Bound>
 struct histogram_terminal : terminal_tag {
@@ -48,23 +119,28 @@ struct histogram_terminal : terminal_tag {
   auto launch(Exec& exec, const Pipeline& items) const {
     const auto in = items.template open_for<histogram_terminal>(exec);
     using value = typename decltype(in)::value_type;
-    if constexpr (std::is_integral_v<value> && sizeof(value) == 1) {
+    if constexpr (byte_integer<value>) {
       // Counting the 256 values and binning those spares each item the arithmetic.
       const auto bytes = detail::with_host_bound(exec, in, name).map(byte_step{});
       return [*this, of_byte = detail::counts_on_host(exec, bytes, byte_values)] {
         return bin_bytes<value>(of_byte);
       };
-    } else if constexpr (std::is_constructible_v<double, value>) {
+    } else if constexpr (check_countable<value>()) {
       const auto numbers =
           detail::with_host_bound(exec, in, name).map(bin_step_for(exec, bins_for<value>()));
       return [counts = detail::counts_on_host(exec, numbers, bins)]() mutable {
         return std::move(counts);
       };
     } else {
-      static_assert(never<value>,
-                    "sluice: a histogram counts numbers; transform each item to a number first.");
       return [] { return std::vector<index_t>(); };
     }
+  }
+
+  template <class Dest>
+  auto into(Dest&& dest) const {
+    auto adapted = detail::as_destination(std::forward<Dest>(dest));
+    return stored_histogram_terminal<histogram_terminal, decltype(adapted)>{
+        {}, *this, std::move(adapted)};
   }
 
   template <std::integral T>
@@ -105,7 +181,8 @@ struct histogram_terminal : terminal_tag {
 namespace sluice::inline SLUICE_ABI {
 
 /// Waits, and gives the number of items in each of `bins` equal parts of [lo, hi). An item on an
-/// edge counts in the bin above it. NaN and items outside the range are ignored.
+/// edge counts in the bin above it. NaN and items outside the range are ignored. `.into(dest)`
+/// stores the counts instead, with no wait.
 template <detail::bin_bound Lo, detail::bin_bound Hi>
 [[nodiscard]] auto histogram(index_t bins, Lo lo, Hi hi) {
   using detail::error_kind;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <sluice/algorithms/fill.hpp>
-#include <sluice/algorithms/keys/key_table.hpp>
+#include <sluice/algorithms/keys/key_steps.hpp>
 #include <sluice/algorithms/sort/radix_sort.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {

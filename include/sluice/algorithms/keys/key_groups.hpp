@@ -6,7 +6,7 @@
 #pragma once
 
 #include <sluice/algorithms/fill.hpp>
-#include <sluice/algorithms/keys/key_table.hpp>
+#include <sluice/algorithms/keys/key_steps.hpp>
 #include <sluice/algorithms/reduce/any_all.hpp>
 #include <sluice/algorithms/sort/radix_sort.hpp>
 #include <sluice/backend/reduce.hpp>
@@ -99,6 +99,7 @@ struct settle_lengths {
   const table_attempt* last;
   extent keys;
   extent items;
+  extent enough;
   index_t limit;
   error_reporter too_many;
   index_t* groups;
@@ -106,7 +107,7 @@ struct settle_lengths {
 
   SLUICE_FN void operator()() const {
     const bool fits = !last->failed && keys.get() <= limit;
-    if (!fits) too_many.report(items.get(), limit);
+    if (!fits) too_many.report(enough.get(), limit);
     *groups = fits ? keys.get() : 0;
     *members = fits ? items.get() : 0;
   }
@@ -135,10 +136,11 @@ struct key_groups {
   entry_step<first_keys> group_of;
 };
 
-/// For a bounded flow of packed keys. More than `most` distinct ones are a capacity_error. The
-/// scratch follows the lesser of that and the bound.
+/// For a bounded flow of packed keys. More than `most` distinct ones are a capacity_error, which
+/// says that `enough` are needed. The scratch follows the lesser of `most` and the bound.
 template <bool Numbers, any_execution Exec, dense_flow Flow>
-auto find_key_groups(Exec& exec, const Flow& keys, index_t most, const char* op) {
+auto find_key_groups(Exec& exec, const Flow& keys, index_t most, const extent& enough,
+                     const char* op) {
   using items = typename Flow::items_type;
   using entry = std::uint32_t;
   check_entries(op, keys.length.bound);
@@ -158,8 +160,8 @@ auto find_key_groups(Exec& exec, const Flow& keys, index_t most, const char* op)
   auto* members = exec.template temporary<index_t>(1);
   const error_info excess{error_kind::capacity, op,
                           "up to {} keys are more than the limit of {} that at_most gives"};
-  single_task(
-      exec, settle_lengths{last, found, keys.length, limit, exec.reporter(excess), count, members});
+  single_task(exec, settle_lengths{last, found, keys.length, enough, limit, exec.reporter(excess),
+                                   count, members});
 
   const auto listed = detail::with_host_bound(
       exec, detail::source_flow<false>(pointer_reader<entry>{occupied}, {limit, count}), op);
@@ -178,19 +180,6 @@ auto find_key_groups(Exec& exec, const Flow& keys, index_t most, const char* op)
                            listed.length,
                            {keys.length.bound, members},
                            {{}, {{keys.items, {firsts}}, table.slots, table.size, table.seed}}};
-}
-
-/// Gives `use(items with no gaps, their packed keys, key step)`, or `in` if the keys were refused.
-template <any_execution Exec, any_flow Flow, class KeyFn, class Use>
-auto with_packed_keys(Exec& exec, const Flow& in, const KeyFn& key_fn, const char* op,
-                      const Use& use) {
-  auto key = detail::key_of<Exec::memory, typename Flow::value_type>(key_fn);
-  if constexpr (check_hash_key<step_result_t<decltype(key), typename Flow::value_type>>()) {
-    const auto items = detail::compact_items(exec, in, op);
-    return use(items, detail::packed_keys(detail::with_host_bound(exec, items, op).map(key)), key);
-  } else {
-    return in;
-  }
 }
 
 /// The first item of each group. Later checks that go by the bound must not depend on the data.

@@ -3,7 +3,7 @@
 
 #include <sluice/algorithms/compact.hpp>
 #include <sluice/algorithms/fill.hpp>
-#include <sluice/algorithms/keys/key_table.hpp>
+#include <sluice/algorithms/keys/key_steps.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 

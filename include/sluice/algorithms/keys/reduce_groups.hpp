@@ -3,6 +3,7 @@
 
 #include <sluice/algorithms/fill.hpp>
 #include <sluice/algorithms/materialize_arrays.hpp>
+#include <sluice/algorithms/reduce/branches.hpp>
 #include <sluice/algorithms/segmented/segmented_reduce.hpp>
 #include <sluice/algorithms/sort/radix_sort.hpp>
 #include <sluice/backend/reduce.hpp>
@@ -25,6 +26,37 @@ struct double_sum_reducer {
   [[nodiscard]] SLUICE_FN static state combine(state a, state b) { return a + b; }
   [[nodiscard]] SLUICE_FN result finish(state total) const {
     return narrow.finish(static_cast<float>(total));
+  }
+};
+
+/// For `adapt_reducers`.
+struct for_long_chains {
+  template <reducer Reducer>
+  auto operator()(const Reducer& fold) const {
+    if constexpr (sum_reducer<Reducer> && std::is_same_v<typename Reducer::state, float>) {
+      return double_sum_reducer<Reducer>{fold};
+    } else {
+      return fold;
+    }
+  }
+};
+
+/// The tuple of what each reader gives.
+template <reader... Results>
+struct results_reader {
+  using results = cuda::std::tuple<read_t<Results>...>;
+
+  cuda::std::tuple<Results...> readers;
+
+  SLUICE_FN item<results> operator()(index_t group) const {
+    return read(group, std::index_sequence_for<Results...>{});
+  }
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <std::size_t... Is>
+  [[nodiscard]] SLUICE_FN item<results> read(index_t group,
+                                             std::index_sequence<Is...> /*readers*/) const {
+    return {results(cuda::std::get<Is>(readers)(group).value...), group, group};
   }
 };
 
@@ -82,9 +114,7 @@ class group_reduction {
   /// The flow of the results.
   template <any_flow Flow, reducer Reducer>
   auto operator()(const Flow& terms, const Reducer& fold) {
-    if constexpr (sum_reducer<Reducer> && std::is_same_v<typename Reducer::state, float>) {
-      return (*this)(terms, double_sum_reducer<Reducer>{fold});
-    } else if constexpr (reduces_by_group<Exec, Reducer>) {
+    if constexpr (reduces_by_group<Exec, Reducer>) {
       auto* states = exec_->template temporary<typename Reducer::state>(count_.bound);
       detail::fill_array(*exec_, states, count_, fold.identity());
       reduce_by_group(*exec_, terms.template with_length<false>(groups_.length), groups_.items,
@@ -99,6 +129,20 @@ class group_reduction {
       return detail::reduce_segments(*exec_, detail::make_segments<false>(members, groups), fold,
                                      demand<>{}, op_);
     }
+  }
+
+  /// Takes the branches one by one, since the back end may have a direct way for some.
+  template <any_flow Flow, bool UsesOrigins, std::size_t... Is, class... Branches>
+  auto operator()(
+      const Flow& items,
+      const indexed_branches<UsesOrigins, std::index_sequence<Is...>, Branches...>& all) {
+    const auto results_of = [&](const auto& one) {
+      return (*this)(detail::terms_of_branch(items, one), one.fold).items;
+    };
+    using read = results_reader<decltype(results_of(all.template at<Is>()))...>;
+    // In braces, so that the plan and the launch ask for their scratch in the same order.
+    return detail::source_flow<false>(
+        read{decltype(read::readers){results_of(all.template at<Is>())...}}, count_);
   }
 
  private:

@@ -18,7 +18,7 @@ struct extremum_state {
 
   SLUICE_FN static extremum_state of(const T& value, index_t position) { return {value, position}; }
   /// For a part of a sequence, whose number then breaks ties.
-  void renumber(index_t part) { position = found() ? part : unbounded; }
+  SLUICE_FN void renumber(index_t part) { position = found() ? part : unbounded; }
   [[nodiscard]] SLUICE_FN bool found() const { return position != unbounded; }
 
   [[nodiscard]] SLUICE_FN T answer() const {
@@ -69,7 +69,7 @@ struct arg_extremum_state {
   SLUICE_FN static arg_extremum_state of(const T& value, index_t position, index_t origin) {
     return {extremum_state<Order, T>::of(value, position), origin};
   }
-  void renumber(index_t part) { held.renumber(part); }
+  SLUICE_FN void renumber(index_t part) { held.renumber(part); }
   [[nodiscard]] SLUICE_FN bool found() const { return held.found(); }
   [[nodiscard]] SLUICE_FN index_t answer() const { return origin; }
   [[nodiscard]] SLUICE_FN bool beats(const arg_extremum_state& other) const {
@@ -144,6 +144,29 @@ struct extremum_reducer {
     } else {
       return detail::convert<answer>(fallback);
     }
+  }
+};
+
+/// Every pair ties, so the earliest item wins.
+struct no_order {
+  static constexpr direction way = direction::ascending;
+
+  template <class T>
+  SLUICE_FN bool operator()(const T& /*a*/, const T& /*b*/) const {
+    return false;
+  }
+};
+
+template <class T, class Fallback>
+struct first_reducer : extremum_reducer<T, extremum_state<no_order, T>, Fallback> {
+  [[nodiscard]] SLUICE_FN static bool is_final(const extremum_state<no_order, T>& earliest) {
+    return earliest.found();
+  }
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <reader Items>
+  [[nodiscard]] SLUICE_FN extremum_state<no_order, T> whole(Items items, index_t length) const {
+    return length > 0 ? detail::lift_item(*this, items(0)) : this->identity();
   }
 };
 

@@ -39,6 +39,17 @@ struct down_the_columns {
   }
 };
 
+/// Takes `size` positions from each of some stretches, which start `pitch` apart from `first` on.
+struct strided_stretches {
+  fixed_divisor size;
+  index_t pitch;
+  index_t first = 0;
+
+  SLUICE_FN index_t operator()(index_t position) const {
+    return first + position + (size.quotient(position) * (pitch - size.value()));
+  }
+};
+
 template <grouping Groups>
 struct measure_groups {
   Groups groups;
@@ -71,12 +82,18 @@ template <any_execution Exec, dense_flow Members, grouping Groups, bool Sized>
 auto linearize_segments(Exec& exec, const segments_of<Members, Groups, Sized>& in) {
   const Groups& groups = in.groups;
   if constexpr (std::derived_from<Groups, equal_groups>) {
+    if (groups.count.bound != unbounded)
+      (void)checked_product("each", groups.count.bound, groups.size);
     const extent length =
         detail::derive_length<Sized>(exec, groups.count, items_in_groups{groups.size});
     if constexpr (std::is_same_v<Groups, column_groups>) {
       const down_the_columns pick{fixed_divisor(groups.size), groups.pitch};
       return detail::make_segments<Sized>(detail::pick_items<Sized>(in.members, pick, length),
                                           linearized_columns{{groups.count, groups.size}});
+    } else if constexpr (std::is_same_v<Groups, window_groups>) {
+      const strided_stretches pick{fixed_divisor(groups.size), 1};
+      return detail::make_segments<Sized>(detail::pick_items<Sized>(in.members, pick, length),
+                                          equal_groups{groups.count, groups.size});
     } else {
       return detail::make_segments<Sized>(in.members.template with_length<Sized>(length), groups);
     }

@@ -3,18 +3,10 @@
 
 #include <sluice/algorithms/compact.hpp>
 #include <sluice/algorithms/materialize.hpp>
+#include <sluice/algorithms/segmented/window_reduce.hpp>
 #include <sluice/backend/segmented.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
-
-/// The members, cut to the host's bound on the size of a segment.
-template <class Segments>
-auto longest_segment(const Segments& in) {
-  auto members = in.members;
-  if constexpr (std::derived_from<decltype(in.groups), equal_groups>)
-    members.length = {in.groups.size};
-  return members;
-}
 
 /// A result's origin is that of `like`, which has a position for each segment.
 template <any_execution Exec, class Segments, dense_flow Like, reducer Reducer, any_demand Later>
@@ -26,6 +18,8 @@ auto reduce_segments(Exec& exec, Segments in, const Like& like, const Reducer& f
       exec, bounded, later, [&exec, in, fold](const auto& out) {
         if constexpr (std::is_same_v<decltype(in.groups), column_groups>) {
           reduce_columns(exec, in.members, in.groups, fold, out);
+        } else if constexpr (std::is_same_v<decltype(in.groups), window_groups>) {
+          detail::reduce_windows(exec, in.members, in.groups, fold, out);
         } else {
           segmented_reduce(exec, in.members, in.groups, fold, out);
         }

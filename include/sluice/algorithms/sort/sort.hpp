@@ -1,4 +1,4 @@
-// What the stages that sort share: chooses between the radix sort and the merge sort.
+// Sorts a flow by a key: chooses between the radix sort and the merge sort.
 #pragma once
 
 #include <sluice/algorithms/materialize_arrays.hpp>
@@ -55,25 +55,5 @@ auto sorted_by_key(Exec& exec, const Flow& in, const Key& key, const Cmp& cmp, c
     return in;
   }
 }
-
-/// Both `sort` and `sort_by`.
-template <class KeyFn, class Cmp>
-struct sort_stage : materializing_stage {
-  static constexpr const char* name = std::is_same_v<KeyFn, own_value> ? "sort" : "sort_by";
-  KeyFn key_fn;
-  Cmp cmp;
-
-  template <any_execution Exec, any_flow Flow, any_demand Later>
-  auto apply(Exec& exec, const Flow& in, const Later& later) const {
-    const auto gapless = detail::compact_items(exec, in, name);
-    const auto items = detail::with_host_bound(exec, gapless, name);
-    check_sort_size(name, items.length.bound);
-    const auto key = detail::key_of<Exec::memory, typename Flow::value_type>(key_fn);
-    auto sorted = detail::sorted_by_key(exec, items, key, cmp, later);
-    // Later checks that go by the bound must not depend on the data.
-    sorted.length = gapless.length;
-    return sorted;
-  }
-};
 
 }  // namespace sluice::detail::inline SLUICE_ABI

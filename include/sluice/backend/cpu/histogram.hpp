@@ -24,12 +24,15 @@ template <cpu_execution Exec, any_flow Flow>
 void count_bins(Exec& exec, const Flow& numbers, std::int32_t bins, index_t* counts) {
   exec.note_call("a histogram on the CPU's threads");
   constexpr index_t cache_line_counters = 16;
-  const index_t n = numbers.length.bound;
-  const pieces work(n, max_index(max_index(cpu_grain, bins), cuda::ceil_div(n, cpu_threads())));
+  const index_t grain = max_index(cpu_grain, bins);
   const index_t pitch = bins + cache_line_counters;
-  auto* partials = exec.template temporary<index_t>(work.count() * pitch);
+  const int threads = cpu_threads();
+  auto* partials = exec.template temporary<index_t>(
+      min_index(threads, cuda::ceil_div(numbers.length.bound, grain)) * pitch);
   if (!exec.is_live()) return;
 
+  const index_t n = numbers.length.get();
+  const pieces work(n, max_index(grain, cuda::ceil_div(n, threads)));
   parallel_for(work.count(), [&](index_t piece) {
     const auto items = numbers.items;
     index_t* own = partials + (piece * pitch) + 1;  // own[-1] takes the items without a bin

@@ -16,24 +16,9 @@ namespace cpu {
 /// More terms than this are split in halves, which keeps the rounding error of a long sum small.
 inline constexpr index_t most_serial_terms = 128;
 
-/// Not a lambda: nvcc refuses a host lambda as the `next` of a SLUICE_FN step.
-template <reducer Reducer>
-struct lift_into {
-  const Reducer* fold;
-  typename Reducer::state* state;
-
-  SLUICE_DETAIL_MAY_CALL_HOST
-  template <class T>
-  SLUICE_FN void operator()(const item<T>& in) const {
-    *state = detail::lift_item(*fold, in);
-  }
-};
-
 template <class Items, reducer Reducer>
 typename Reducer::state state_at(const Items& items, const Reducer& fold, index_t position) {
-  auto state = fold.identity();
-  items.visit(position, lift_into<Reducer>{&fold, &state});
-  return state;
+  return detail::lift_survivor(items.steps, fold, items.read(position));
 }
 
 template <class Items, reducer Reducer>

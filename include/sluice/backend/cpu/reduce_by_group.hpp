@@ -11,9 +11,7 @@ namespace sluice::detail::inline SLUICE_ABI {
 
 namespace cpu {
 
-/// Up to this many groups, each piece of the items has states of its own.
-inline constexpr index_t few_groups = 4096;
-/// Beyond it, the threads find the groups of this many items, and then each folds some groups.
+/// The threads find the groups of this many items, and then each folds some groups.
 inline constexpr index_t grouped_batch = 1 << 18;
 
 template <reducer Reducer>
@@ -30,32 +28,8 @@ struct extend_state {
 };
 
 template <class Items, class GroupOf, reducer Reducer>
-void reduce_few_groups(const Items& items, index_t n, const GroupOf& group_of, index_t groups,
-                       const Reducer& fold, typename Reducer::state* partials,
-                       typename Reducer::state* states) {
-  const pieces work(n, max_index(cpu_grain, 4 * groups));
-  parallel_for(work.count(), [&](index_t piece) {
-    const Items own_items = items;
-    const GroupOf own_group_of = group_of;
-    const Reducer own_fold = fold;
-    auto* const totals = partials + (piece * groups);
-    std::uninitialized_fill_n(totals, groups, own_fold.identity());
-    const index_t end = work.end(piece);
-    for (index_t i = work.begin(piece); i < end; ++i) {
-      own_items.visit(i, extend_state<Reducer>{&own_fold, totals + own_group_of(i).value});
-    }
-  });
-  for (index_t piece = 0; piece < work.count(); ++piece) {
-    for (index_t group = 0; group < groups; ++group) {
-      std::construct_at(states + group,
-                        fold.combine(states[group], partials[(piece * groups) + group]));
-    }
-  }
-}
-
-template <class Items, class GroupOf, reducer Reducer>
-void reduce_many_groups(const Items& items, index_t n, const GroupOf& group_of, const Reducer& fold,
-                        std::uint32_t* batch, typename Reducer::state* states) {
+void reduce_in_batches(const Items& items, index_t n, const GroupOf& group_of, const Reducer& fold,
+                       std::uint32_t* batch, typename Reducer::state* states) {
   constexpr int neighbours = 16;  // go to one thread, so that threads seldom share a cache line
   const auto shares = std::bit_floor(static_cast<unsigned>(cpu_threads()));
   for (index_t first = 0; first < n; first += grouped_batch) {
@@ -82,21 +56,13 @@ void reduce_many_groups(const Items& items, index_t n, const GroupOf& group_of, 
 }  // namespace cpu
 
 template <cpu_execution Exec, any_flow Flow, reader GroupOf, reducer Reducer>
-void reduce_by_group(Exec& exec, const Flow& in, const GroupOf& group_of, const extent& groups,
+void reduce_by_group(Exec& exec, const Flow& in, const GroupOf& group_of, const extent& /*groups*/,
                      const Reducer& fold, typename Reducer::state* states) {
   exec.note_call("a reduction of each group on the CPU's threads");
-  const index_t few = min_index(groups.bound, cpu::few_groups);
-  auto* partials = exec.template temporary<typename Reducer::state>(
-      min_index(pieces::most * few, (in.length.bound / 4) + few));
-  auto* batch = exec.template temporary<std::uint32_t>(
-      groups.bound > few ? min_index(in.length.bound, cpu::grouped_batch) : 0);
-  if (!exec.is_live()) return;
-  if (groups.get() <= few) {
-    cpu::reduce_few_groups(in.items, in.length.get(), group_of, groups.get(), fold, partials,
-                           states);
-  } else {
-    cpu::reduce_many_groups(in.items, in.length.get(), group_of, fold, batch, states);
-  }
+  auto* batch =
+      exec.template temporary<std::uint32_t>(min_index(in.length.bound, cpu::grouped_batch));
+  if (exec.is_live())
+    cpu::reduce_in_batches(in.items, in.length.get(), group_of, fold, batch, states);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -2,14 +2,19 @@
 #pragma once
 
 #include <mpi.h>
+#if defined(OPEN_MPI)
+#include <mpi-ext.h>
+#endif
 
 #include <array>
+#include <cstdlib>
 #include <cuda/cmath>
 #include <iterator>
 #include <memory>
 #include <sluice/base/errors.hpp>
 #include <sluice/base/extent.hpp>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace sluice::detail::inline SLUICE_ABI::mpi {
@@ -25,7 +30,7 @@ struct envelope {
   std::array<std::byte, 24> value{};
 };
 
-/// Host memory on its way to or from `peer`.
+/// Memory on its way to or from `peer`.
 struct message {
   int peer;
   std::byte* data;
@@ -84,6 +89,27 @@ class channel {
   }
 
   void broadcast(void* data, int bytes, int root) { MPI_Bcast(data, bytes, MPI_BYTE, root, comm_); }
+
+  void trade(const index_t* sent, index_t* received) {
+    MPI_Alltoall(sent, 1, MPI_INT64_T, received, 1, MPI_INT64_T, comm_);
+  }
+
+  /// Whether the user asks that MPI get device memory. Asking that of one that does not report
+  /// itself CUDA-aware is an error, where it could be a crash.
+  static bool takes_device_memory() {
+    const char* asked =
+        std::getenv("SLUICE_MPI_DEVICE_MEMORY");  // NOLINT(concurrency-mt-unsafe): only read
+    if (asked == nullptr || std::string_view(asked) != "1") return false;
+#if defined(SLUICE_BACKEND_HOST)
+    return true;
+#else
+#if defined(OMPI_HAVE_MPI_EXT_CUDA) || defined(MPIX_GPU_SUPPORT_CUDA)
+    if (MPIX_Query_cuda_support() != 0) return true;
+#endif
+    throw sluice_error(
+        "shard: SLUICE_MPI_DEVICE_MEMORY is 1, but this MPI does not report that it is CUDA-aware");
+#endif
+  }
 
   /// Replaces each count by its sum over the ranks.
   void add_up(std::span<index_t> counts) {

@@ -21,10 +21,11 @@ struct collect_stage : positional_stage {
 template <bool UsesOrigins, any_execution Exec, any_flow Flow>
 auto move_to_root(Exec& exec, team& ranks, const Flow& in, int root, const char* op) {
   const auto own = mpi::compact_and_sync(exec, in, op);
-  move_plan plan{mpi::count_parts(exec, ranks, own.length.bound), {}};
-  for (int rank = 0; rank < ranks.size(); ++rank) {
-    plan.to.add_part(rank == root ? plan.from.total() : 0);
-  }
+  const partition parts = mpi::count_parts(exec, ranks, own.length.bound);
+  partition at_root;
+  for (int rank = 0; rank < ranks.size(); ++rank)
+    at_root.add_part(rank == root ? parts.total() : 0);
+  const move_plan plan = plan_in_order(ranks, parts, at_root);
   return mpi::move_items<has_known_count<Flow>, UsesOrigins>(exec, ranks, own, plan);
 }
 

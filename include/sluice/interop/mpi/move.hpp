@@ -1,7 +1,9 @@
-// Moves items between ranks, in order. Device data goes through the host, which any MPI can send.
+// Moves items between ranks. Unless the user asks, device data goes through the host, which any MPI
+// can send.
 #pragma once
 
 #include <memory>
+#include <sluice/flow/grouping.hpp>
 #include <sluice/interop/mpi/parts.hpp>
 #include <sluice/stages/indices.hpp>
 #include <sluice/terminals/to.hpp>
@@ -9,25 +11,52 @@
 
 namespace sluice::detail::inline SLUICE_ABI::mpi {
 
+/// Which of this rank's items go to each rank, and which of its new ones come from each.
 struct move_plan {
-  partition from;
-  partition to;
+  partition leaving;
+  partition arriving;
+
+  [[nodiscard]] move_plan reversed() const { return {arriving, leaving}; }
 };
 
-/// One rank's array, cut where the parts of another partition meet.
+/// For items that keep their order in the whole sequence.
+inline move_plan plan_in_order(const team& ranks, const partition& from, const partition& to) {
+  const auto shared = [&](int sender, int receiver) {
+    return interval{from.begin(sender), from.end(sender)}
+        .clip({to.begin(receiver), to.end(receiver)})
+        .size();
+  };
+  move_plan plan;
+  for (int peer = 0; peer < ranks.size(); ++peer) {
+    plan.leaving.add_part(shared(ranks.rank(), peer));
+    plan.arriving.add_part(shared(peer, ranks.rank()));
+  }
+  return plan;
+}
+
+/// For items of which only the senders know where they go.
+inline move_plan plan_by_senders(execution& exec, team& ranks, const partition& leaving) {
+  exec.note_call("MPI_Alltoall");
+  if (!exec.is_live()) return {leaving, leaving};
+  std::vector<index_t> counts;
+  counts.reserve(ranks.size());
+  for (int peer = 0; peer < ranks.size(); ++peer) counts.push_back(leaving.items(peer));
+  exec.wait();
+  move_plan plan{leaving, {}};
+  for (const index_t items : ranks.trade(counts)) plan.arriving.add_part(items);
+  return plan;
+}
+
+/// One rank's array, cut into a message for each peer.
 struct cut_array {
   std::vector<message> foreign;
   message own{};
 
-  cut_array(const team& ranks, void* data, index_t item_bytes, const partition& holders,
-            const partition& peers) {
-    const index_t start = holders.begin(ranks.rank());
+  cut_array(const team& ranks, void* data, index_t item_bytes, const partition& by_peer) {
     for (int peer = 0; peer < ranks.size(); ++peer) {
-      const index_t first = max_index(start, peers.begin(peer));
-      const index_t last = min_index(holders.end(ranks.rank()), peers.end(peer));
-      if (first >= last) continue;
-      const message piece{peer, static_cast<std::byte*>(data) + ((first - start) * item_bytes),
-                          (last - first) * item_bytes};
+      if (by_peer.items(peer) == 0) continue;
+      const message piece{peer, static_cast<std::byte*>(data) + (by_peer.begin(peer) * item_bytes),
+                          by_peer.items(peer) * item_bytes};
       if (peer == ranks.rank()) {
         own = piece;
       } else {
@@ -57,7 +86,7 @@ inline void copy_messages(execution& exec, const std::vector<message>& to,
 
 inline void move_bytes(execution& exec, team& ranks, memory_space memory, const cut_array& leaving,
                        const cut_array& arriving) {
-  const bool staged = memory != memory_space::host;
+  const bool staged = memory != memory_space::host && !channel::takes_device_memory();
   const auto sends = staged ? host_copies(exec, leaving.foreign) : leaving.foreign;
   const auto receives = staged ? host_copies(exec, arriving.foreign) : arriving.foreign;
   exec.copy_bytes(arriving.own.data, leaving.own.data, static_cast<std::size_t>(leaving.own.bytes));
@@ -67,21 +96,27 @@ inline void move_bytes(execution& exec, team& ranks, memory_space memory, const 
   if (staged) copy_messages(exec, arriving.foreign, receives);
 }
 
+/// Gives this rank's new items, in scratch.
+template <any_execution Exec, class T>
+T* move_array(Exec& exec, team& ranks, T* leaving, const move_plan& plan) {
+  auto* arriving = exec.template temporary<T>(plan.arriving.total());
+  exec.note_call("MPI_Isend and MPI_Irecv");
+  if (exec.is_live()) {
+    constexpr index_t bytes = sizeof(raw<T>);
+    mpi::move_bytes(exec, ranks, Exec::memory, cut_array(ranks, leaving, bytes, plan.leaving),
+                    cut_array(ranks, arriving, bytes, plan.arriving));
+  }
+  return arriving;
+}
+
 /// This rank's new part of the values of `own`.
 template <any_execution Exec, dense_flow Flow>
 auto move_values(Exec& exec, team& ranks, const Flow& own, const move_plan& plan) {
   using value = typename Flow::value_type;
   const index_t items = own.length.bound;
   auto* leaving = detail::zeroed_if_padded<value>(exec, items);
-  auto* arriving = exec.template temporary<value>(plan.to.items(ranks.rank()));
-  store_items(exec, own, detail::make_sink(pointer_writer<value>{leaving}, room_for(items)));
-  exec.note_call("MPI_Isend and MPI_Irecv");
-  if (exec.is_live()) {
-    constexpr index_t bytes = sizeof(raw<value>);
-    mpi::move_bytes(exec, ranks, Exec::memory, cut_array(ranks, leaving, bytes, plan.from, plan.to),
-                    cut_array(ranks, arriving, bytes, plan.to, plan.from));
-  }
-  return pointer_reader<value>{arriving};
+  store_items(exec, own, detail::make_sink(temporary_writer<value>{leaving}, room_for(items)));
+  return pointer_reader<value>{mpi::move_array(exec, ranks, leaving, plan)};
 }
 
 struct origin_reader {
@@ -96,7 +131,7 @@ struct origin_reader {
 /// they will be used.
 template <bool Sized, bool UsesOrigins, any_execution Exec, dense_flow Flow>
 auto move_items(Exec& exec, team& ranks, const Flow& own, const move_plan& plan) {
-  const extent length{plan.to.items(ranks.rank())};
+  const extent length{plan.arriving.total()};
   const auto values = mpi::move_values(exec, ranks, own, plan);
   if constexpr (UsesOrigins) {
     const auto origins = mpi::move_values(exec, ranks, own.map(origin_step<index_t>{}), plan);

@@ -43,6 +43,14 @@ class partition {
   std::vector<index_t> starts_{0};
 };
 
+/// The parts as `rebalance()` leaves them.
+inline partition even_parts(index_t total, int ranks) {
+  partition parts;
+  for (int rank = 0; rank < ranks; ++rank)
+    parts.add_part((total / ranks) + (rank < total % ranks ? 1 : 0));
+  return parts;
+}
+
 inline partition count_parts(execution& exec, team& ranks, index_t own_items) {
   partition parts;
   for (const index_t items : mpi::gather_after(exec, ranks, own_items)) parts.add_part(items);
@@ -63,6 +71,15 @@ raw<T> download(execution& exec, const T* value) {
   exec.copy_bytes(copy.get(), value, sizeof(T));
   exec.wait();
   return *copy;
+}
+
+template <class T>
+std::vector<raw<T>> download(execution& exec, const T* values, index_t count) {
+  const auto copy = std::make_shared<std::vector<raw<T>>>(static_cast<std::size_t>(count));
+  exec.keep(copy);
+  exec.copy_bytes(copy->data(), values, copy->size() * sizeof(T));
+  exec.wait();
+  return std::move(*copy);
 }
 
 template <class T>

@@ -20,11 +20,8 @@ template <any_execution Exec, any_flow Flow, any_demand Later>
 auto apply_across(Exec& exec, team& ranks, const rebalance_stage& /*op*/, const Flow& in,
                   const Later& /*later*/) {
   const auto own = mpi::compact_and_sync(exec, in, rebalance_stage::name);
-  move_plan plan{mpi::count_parts(exec, ranks, own.length.bound), {}};
-  const index_t total = plan.from.total();
-  for (int rank = 0; rank < ranks.size(); ++rank) {
-    plan.to.add_part((total / ranks.size()) + (rank < total % ranks.size() ? 1 : 0));
-  }
+  const partition parts = mpi::count_parts(exec, ranks, own.length.bound);
+  const move_plan plan = plan_in_order(ranks, parts, even_parts(parts.total(), ranks.size()));
   return mpi::move_items<has_known_count<Flow>, Later::origins>(exec, ranks, own, plan);
 }
 

@@ -2,7 +2,9 @@
 // so gets the same bits.
 #pragma once
 
+#include <sluice/algorithms/reduce/branches.hpp>
 #include <sluice/interop/mpi/parts.hpp>
+#include <sluice/interop/mpi/sort.hpp>
 #include <sluice/terminals/count.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::mpi {
@@ -16,61 +18,102 @@ struct unfinished : Reducer {
   [[nodiscard]] SLUICE_FN static result finish(const result& reached) { return reached; }
 };
 
-/// Writes the state of this rank's part.
-template <any_execution Exec, any_flow Flow, reduction Reduction, class State>
-void reduce_part(Exec& exec, const Flow& in, const Reduction& what, State* out) {
-  auto fold = detail::reducer_on<Exec, Flow>(what);
-  detail::reduce_flow(exec, detail::terms_of(exec, in, what), unfinished<decltype(fold)>{fold},
-                      out);
-}
-
 /// Positions break ties within a part. Between parts, the rank does.
+SLUICE_DETAIL_MAY_CALL_HOST
 template <class State>
-void rank_ties([[maybe_unused]] State& reached, [[maybe_unused]] int rank) {
+SLUICE_FN void rank_ties([[maybe_unused]] State& reached, [[maybe_unused]] int rank) {
   if constexpr (requires { reached.renumber(rank); }) reached.renumber(rank);
 }
 
-/// Wherever the pipeline runs, the host can fold states that involve no function of the user's.
-template <class Reducer>
-concept folds_on_host = Reducer::is_builtin;
+template <std::size_t I = 0, class... States>
+SLUICE_FN void rank_ties([[maybe_unused]] cuda::std::tuple<States...>& reached,
+                         [[maybe_unused]] int rank) {
+  if constexpr (I < sizeof...(States)) {
+    mpi::rank_ties(cuda::std::get<I>(reached), rank);
+    mpi::rank_ties<I + 1>(reached, rank);
+  }
+}
 
-template <reducer Reducer, class Out>
-struct fold_states {
-  Reducer fold;
-  const typename Reducer::state* states;
-  int count;
-  Out* out;
-
+/// Folds the ranks' states, on one thread.
+template <reducer Reducer>
+struct in_rank_order : Reducer {
   SLUICE_DETAIL_MAY_CALL_HOST
-  SLUICE_FN void operator()() const {
-    auto total = fold.identity();
-    for (int i = 0; i < count; ++i) total = fold.combine(total, states[i]);
-    detail::write_result(fold, total, out);
+  template <reader States>
+  [[nodiscard]] SLUICE_FN typename Reducer::state whole(const States& states, index_t ranks) const {
+    auto total = this->identity();
+    for (int rank = 0; rank < ranks; ++rank) {
+      auto part = states(rank).value;
+      mpi::rank_ties(part, rank);
+      total = this->combine(total, part);
+    }
+    return total;
   }
 };
 
+/// Writes the state of this rank's part.
+template <any_execution Exec, class Bound, class State>
+void reduce_part(Exec& exec, const Bound& local, State* out) {
+  detail::reduce_flow(exec, local.terms, unfinished<decltype(local.fold)>{local.fold}, out);
+}
+
+/// The bound on the items of the whole sequence, as that of this rank's flow.
+template <any_flow Flow>
+Flow with_whole_bound(execution& exec, team& ranks, Flow in) {
+  index_t total = 0;
+  for (const index_t part : mpi::gather_after(exec, ranks, in.length.bound))
+    total += min_index(part, unbounded - total);
+  in.length.bound = total;
+  return in;
+}
+
+/// What this rank folds, and how.
+template <any_execution Exec, any_flow Flow, reduction Reduction>
+auto bind_part(Exec& exec, [[maybe_unused]] team& ranks, const Flow& in, const Reduction& what) {
+  if constexpr (selection<Reduction>) {
+    auto bound =
+        detail::make_bound(mpi::select_rank(exec, ranks, in, what.rank_among, Reduction::name),
+                           what.template reducer_for<Exec::memory, typename Flow::value_type>());
+    if constexpr (!lacks_fallback<decltype(bound.fold)>) bound.bounds = in.bounds;
+    return bound;
+  } else if constexpr (requires { Reduction::binds_itself; }) {
+    // It may hold a count, whose bound is that of the whole.
+    auto bound = detail::bind_reduction(exec, mpi::with_whole_bound(exec, ranks, in), what);
+    bound.terms.length = in.length;
+    return bound;
+  } else {
+    return detail::bind_reduction(exec, in, what);
+  }
+}
+
 /// `Reduction` over all parts, folded beside the data.
 template <reduction Reduction>
-struct global_reduction : Reduction {
+struct global_reduction {
+  static constexpr const char* name = Reduction::name;
+  static constexpr part_traits traits = Reduction::traits;
+  static constexpr bool binds_itself = true;
+
+  Reduction what;
   team* ranks;
 
-  template <any_execution Exec, any_flow Flow, class Out>
-  void write(Exec& exec, const Flow& in, Out* out, const fit_check<Out>& check) const {
-    auto fold = detail::with_check(
-        this->template reducer_for<Exec::memory, typename Flow::value_type>(), check);
-    using state = typename decltype(fold)::state;
+  template <bool NeverEmpty, any_execution Exec, any_flow Flow>
+  auto bind(Exec& exec, const Flow& in) const {
+    const auto local = mpi::bind_part(exec, *ranks, in, what);
+    using state = typename decltype(local.fold)::state;
     auto* own = detail::zeroed_if_padded<state>(exec, 1);
-    mpi::reduce_part(exec, in, static_cast<const Reduction&>(*this), own);
-
+    mpi::reduce_part(exec, local, own);
     auto states = mpi::gather_after(exec, *ranks, mpi::download(exec, own));
-    for (int rank = 0; rank < ranks->size(); ++rank) mpi::rank_ties(states[rank].get(), rank);
+    auto bounds = local.bounds;
     if constexpr (std::is_same_v<Reduction, count_reduction>) {
       index_t total = 0;
-      for (auto& part : states) total = checked_sum(Reduction::name, total, part.get());
-      check_narrowing<Out>(Reduction::name, index_bounds<index_t>{total});
+      for (auto& part : states) total = checked_sum(name, total, part.get());
+      bounds = {max_index(total, in.length.bound)};
     }
-    const state* uploaded = mpi::upload(exec, std::move(states));
-    single_task(exec, fold_states<decltype(fold), Out>{fold, uploaded, ranks->size(), out});
+    auto whole = detail::make_bound(
+        detail::source_flow<true>(pointer_reader<state>{mpi::upload(exec, std::move(states))},
+                                  {ranks->size()}),
+        in_rank_order<decltype(local.fold)>{local.fold});
+    whole.bounds = bounds;
+    return whole;
   }
 };
 
@@ -87,14 +130,16 @@ struct global_reduction_terminal : terminal_tag {
 
   template <any_execution Exec, any_pipeline Pipeline>
   auto launch(Exec& exec, const Pipeline& items) const {
-    using value =
-        typename decltype(items.template open_for<global_reduction_terminal>(exec))::value_type;
-    using folder = reducer_t<Reduction, Exec::memory, value>;
+    using flow = decltype(items.template open_for<global_reduction_terminal>(exec));
+    using folder = decltype(mpi::bind_part(exec, *ranks, std::declval<const flow&>(), what).fold);
     using state = typename folder::state;
-    if constexpr (folds_on_host<folder> && sizeof(state) <= pinned_result_bytes) {
+    // Wherever the pipeline runs, the host can fold states that involve no function of the user's.
+    if constexpr (builtin_reducer<folder> && sizeof(state) <= pinned_result_bytes) {
       auto* own = static_cast<state*>(exec.pinned_result());
-      mpi::reduce_part(exec, items.template open_for<global_reduction_terminal>(exec), what, own);
-      return [this, own] { return finish(what.template reducer_for<Exec::memory, value>(), *own); };
+      const auto local = mpi::bind_part(
+          exec, *ranks, items.template open_for<global_reduction_terminal>(exec), what);
+      mpi::reduce_part(exec, local, own);
+      return [this, own, fold = local.fold] { return finish(fold, *own); };
     } else {
       return reduction_terminal<global_reduction<Reduction>>{{}, {what, ranks}}.launch(exec, items);
     }
@@ -104,12 +149,9 @@ struct global_reduction_terminal : terminal_tag {
   [[nodiscard]] auto finish(const Reducer& fold, const typename Reducer::state& own) const {
     auto states = ranks->gather(raw<typename Reducer::state>::of(own));
     ranks->conclude_early();
-    auto total = fold.identity();
-    for (int rank = 0; rank < ranks->size(); ++rank) {
-      mpi::rank_ties(states[rank].get(), rank);
-      total = fold.combine(total, states[rank].get());
-    }
-    return detail::host_result(fold.finish(total));
+    const pointer_reader<typename Reducer::state> read{&states.front().get()};
+    return detail::host_result<Reducer>(
+        fold.finish(in_rank_order<Reducer>{fold}.whole(read, ranks->size())));
   }
 };
 

@@ -71,6 +71,15 @@ class team {
     return all;
   }
 
+  /// The same for lists, which have one length on all ranks.
+  template <class T>
+  std::vector<T> gather_lists(const std::vector<T>& own) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<T> all(static_cast<std::size_t>(size()) * own.size());
+    exchange(own.data(), all.data(), own.size() * sizeof(T));
+    return all;
+  }
+
   /// Throws a `size_error` unless every rank gives the same `value`.
   void require_same(index_t value, const char* op, const char* text) {
     const auto all = gather(value);
@@ -79,9 +88,17 @@ class team {
     }
   }
 
-  void add_up(std::span<index_t> counts) {
-    require_same(std::ssize(counts), "histogram", "one rank has {} bins and another has {}");
+  void add_up(std::span<index_t> counts, const char* op) {
+    require_same(std::ssize(counts), op, "one rank has {} bins and another has {}");
     link_->add_up(counts);
+  }
+
+  /// Takes a count for each rank, and gives the one that each has for this.
+  std::vector<index_t> trade(const std::vector<index_t>& counts) {
+    std::vector<index_t> received(counts.size());
+    exchange(nullptr, nullptr, 0);
+    link_->trade(counts.data(), received.data());
+    return received;
   }
 
   void transfer(std::span<const message> sends, std::span<const message> receives) {

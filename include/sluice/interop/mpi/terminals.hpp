@@ -37,7 +37,7 @@ struct whole_histogram : histogram_terminal<Bound> {
   auto launch(Exec& exec, const Pipeline& items) const {
     return [this, fetch = histogram_terminal<Bound>::launch(exec, items)]() mutable {
       auto counts = fetch();
-      ranks->add_up(counts);
+      ranks->add_up(counts, this->name);
       ranks->conclude_early();
       return counts;
     };

@@ -7,8 +7,8 @@
 namespace sluice::detail::inline SLUICE_ABI::mpi {
 
 // The finalists arrive in rank order and top_k is stable, so ties still go to the earliest.
-template <any_execution Exec, class KeyFn, any_flow Flow, any_demand Later>
-auto apply_across(Exec& exec, team& ranks, const top_k_stage<KeyFn>& op, const Flow& in,
+template <any_execution Exec, class KeyFn, class Cmp, any_flow Flow, any_demand Later>
+auto apply_across(Exec& exec, team& ranks, const first_k_stage<KeyFn, Cmp>& op, const Flow& in,
                   const Later& /*later*/) {
   const demand<Later::origins> stored;
   const auto finalists = op.apply(exec, in, stored);

@@ -22,6 +22,8 @@ struct histogram_tuning : tuning {
 
 /// A block counts at most about this many items, so that its 32-bit counters cannot wrap.
 inline constexpr index_t most_block_items = index_t{1} << 31;
+/// Stands for the bound of a flow that has none.
+inline constexpr index_t most_counted_items = index_t{1} << 44;
 
 /// Lanes count in separate copies of each bin, as far as there is room. With a copy for each lane
 /// no two share a bank, whatever the items are.
@@ -75,8 +77,10 @@ __device__ __forceinline__ void count_in_global(const Items& numbers, index_t n,
 
 template <class Items>
 __global__ void __launch_bounds__(block_threads)
-    histogram_kernel(Items numbers, index_t n, int bins, counter* counts) {
+    histogram_kernel(Items numbers, extent length, int bins, counter* counts) {
+  const index_t n = length.get();
   const int rows = span_rows(n, 1, histogram_tuning::most_visited_rows);
+  if (index_t{blockIdx.x} * rows * block_threads >= n) return;
   if (bins <= histogram_tuning::shared_counters) {
     gpu::count_in_shared(numbers, n, rows, bins, counts);
   } else {
@@ -95,11 +99,12 @@ void count_bins(Exec& exec, const Flow& numbers, std::int32_t bins, index_t* cou
   exec.zero_bytes(counts, sizeof(index_t) * bins);
   using tuning = gpu::histogram_tuning;
   constexpr auto kernel = gpu::histogram_kernel<typename Flow::items_type>;
-  const index_t n = numbers.length.bound;
+  const index_t n = min_index(numbers.length.bound, gpu::most_counted_items);
   const index_t blocks =
       gpu::grid_for<kernel>(exec, cuda::ceil_div(n, tuning::shared_counters), tuning::waves);
   gpu::launch(exec, kernel, max_index(blocks, cuda::ceil_div(n, gpu::most_block_items)),
-              gpu::block_threads, numbers.items, n, bins, reinterpret_cast<gpu::counter*>(counts));
+              gpu::block_threads, numbers.items, numbers.length, bins,
+              reinterpret_cast<gpu::counter*>(counts));
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

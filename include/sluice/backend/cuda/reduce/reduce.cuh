@@ -23,15 +23,6 @@ struct reduce_tuning : tuning {
   static constexpr int most_stopping_rows = 16;
 };
 
-template <reducer Reducer>
-struct combine_states {
-  using state = typename Reducer::state;
-
-  Reducer fold;
-
-  SLUICE_FN state operator()(const state& a, const state& b) const { return fold.combine(a, b); }
-};
-
 /// Calls `f(item)` for a span's survivors, and reads them a second time for it. Of each read the
 /// compiler keeps the columns that are used, so the filters' own are the only ones loaded in full.
 template <int Batch, class Items, class F>

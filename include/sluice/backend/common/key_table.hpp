@@ -4,9 +4,10 @@
 // key, and the least of two slots of one key has the earlier entry.
 #pragma once
 
-#include <sluice/algorithms/key_step.hpp>
-#include <sluice/algorithms/lengths.hpp>
 #include <sluice/base/atomics.hpp>
+#include <sluice/base/errors.hpp>
+#include <sluice/base/extent.hpp>
+#include <sluice/flow/reader.hpp>
 #include <sluice/functional/key_packing.hpp>
 #include <sluice/runtime/hash_seed.hpp>
 
@@ -101,28 +102,6 @@ struct key_table {
     } else {
       return true;
     }
-  }
-};
-
-template <hash_key K>
-struct pack_step : step {
-  SLUICE_DETAIL_MAY_CALL_HOST
-  SLUICE_FN packed_key_t<K> operator()(const K& key) const { return key_packing<K>(key).key; }
-};
-
-/// A flow of keys, packed.
-template <any_flow Flow>
-auto packed_keys(const Flow& keys) {
-  return keys.map(pack_step<typename Flow::value_type>{});
-}
-
-/// The entry of a key that is in the table.
-template <reader Keys>
-struct entry_step : step {
-  key_table<Keys> table;
-
-  SLUICE_FN std::uint32_t operator()(const read_t<Keys>& key) const {
-    return static_cast<std::uint32_t>(table.find(key));
   }
 };
 

@@ -5,4 +5,4 @@
 
 using namespace sluice;
 
-auto items(const std::vector<int>& v) { return shard(MPI_COMM_WORLD, v) | sort() | first(); }
+auto items(const std::vector<int>& v) { return shard(MPI_COMM_WORLD, v) | reverse() | first(); }
