@@ -35,6 +35,16 @@ function(sluice_find_range_v3)
   endif()
 endfunction()
 
+function(sluice_find_dlpack)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "PREFIX;SOURCE" "")
+  find_path(SLUICE_DLPACK_INCLUDE_DIR dlpack/dlpack.h HINTS ${arg_PREFIX} ${arg_SOURCE}
+            PATH_SUFFIXES include)
+  if(SLUICE_DLPACK_INCLUDE_DIR)
+    add_library(dlpack::dlpack INTERFACE IMPORTED)
+    target_include_directories(dlpack::dlpack INTERFACE ${SLUICE_DLPACK_INCLUDE_DIR})
+  endif()
+endfunction()
+
 function(sluice_find_benchmark)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "PREFIX;SOURCE" "")
   if(arg_SOURCE)
@@ -131,6 +141,13 @@ function(sluice_find_dependencies)
       APT librange-v3-dev
       URL https://github.com/ericniebler/range-v3/archive/refs/tags/0.12.0.tar.gz
       SHA256 015adb2300a98edfceaf0725beec3337f542af4915cec4d0b89fa0886f4ba9cb)
+    sluice_require(
+      dlpack
+      TARGET dlpack::dlpack
+      CONDA dlpack=1.3
+      APT libdlpack-dev
+      URL https://github.com/dmlc/dlpack/archive/v1.3.tar.gz
+      SHA256 f3d567f885f6c142183afc91a58873b31d0e0b36faa2e45c232b98c74596404f)
   endif()
   if(SLUICE_BUILD_BENCH)
     sluice_require(

@@ -29,8 +29,10 @@ block()
   endif()
 endblock()
 
-target_compile_options(sluice::requirements
-                       INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda>)
+# The second lets kernels assign and compare a std::pair.
+target_compile_options(
+  sluice::requirements
+  INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda;--expt-relaxed-constexpr>")
 if("cuda_std_20" IN_LIST CMAKE_CUDA_COMPILE_FEATURES)
   target_compile_features(sluice::requirements INTERFACE cuda_std_20)
 else()

@@ -25,7 +25,15 @@ std::uint64_t thread_number() {
 
 }  // namespace
 
+void require_current_device(const char* op, const char* owner, int its_device, int current) {
+  if (its_device == current) return;
+  throw sluice_error(std::string(op) + ": the " + owner + " belongs to device " +
+                     std::to_string(its_device) + ", but the current device is " +
+                     std::to_string(current));
+}
+
 void refuse_capture(const char* op, stream_t stream) {
+  refuse_recording(op);
   if (!platform::is_capturing(stream)) return;
   throw sluice_error(std::string(op) +
                      ": a stream cannot be waited for while a graph is captured from it");
@@ -72,13 +80,16 @@ void context_state::take_over() {
 }
 
 void* context_state::allocate(std::size_t bytes) const {
-  if (!allocator.allocate) return device.pool_allocate(bytes, stream);
+  // A recorded stream would make the allocation part of every run.
+  auto* const ordered_on = is_recorded() ? device.own_stream() : stream;
   const capture_guard relaxed;
-  void* data = allocator.allocate(bytes, stream);
+  void* data = allocator.allocate ? allocator.allocate(bytes, ordered_on)
+                                  : device.pool_allocate(bytes, ordered_on);
   if (data == nullptr) {
     throw cuda_error("context: the allocator gave no memory for " + std::to_string(bytes) +
                      " bytes of scratch");
   }
+  if (is_recorded()) platform::drain(ordered_on);
   return data;
 }
 
@@ -96,7 +107,7 @@ void context_state::release(const block& done) const noexcept {
 }
 
 void context_state::grow(std::size_t bytes) {
-  if (storage_captured) {
+  if (storage_captured || is_recorded()) {
     captured.push_back(storage);
   } else {
     release(storage);
@@ -105,6 +116,8 @@ void context_state::grow(std::size_t bytes) {
   storage_captured = false;
   storage = {allocate(bytes), bytes};
 }
+
+int current_device() { return platform::current_device(); }
 
 void treat_inputs_as_long(context_state& ctx) { ctx.treats_inputs_as_long = true; }
 

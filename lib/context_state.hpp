@@ -15,6 +15,12 @@ namespace sluice::detail::inline SLUICE_LIB {
 /// Throws if a graph is captured from `stream`. Synchronizing it would invalidate the capture.
 void refuse_capture(const char* op, stream_t stream);
 
+/// Throws if the calling thread is inside `record`, for an `op` that waits.
+void refuse_recording(const char* op);
+
+/// Throws unless `owner`, which is on `its_device`, is on the current one.
+void require_current_device(const char* op, const char* owner, int its_device, int current);
+
 struct context_state {
   struct block {
     void* data = nullptr;
@@ -29,6 +35,9 @@ struct context_state {
 
   /// Before any use of the stream: orders the calling thread's work after the last user's.
   void take_over();
+
+  /// Whether the calling thread is inside this context's `record`.
+  [[nodiscard]] bool is_recorded() const;
 
   /// In the order of the context's stream.
   [[nodiscard]] void* allocate(std::size_t bytes) const;

@@ -35,7 +35,8 @@ device_cell::~device_cell() {
 
 void device_cell::require_alive() const { owner_->require_alive(); }
 
-void device_cell::require_waitable() const {
+void device_cell::require_waitable(const char* op) const {
+  refuse_recording(op);
   require_alive();
   if (captured_ && faults_->is_capturing()) {
     throw sluice_error(
@@ -56,7 +57,7 @@ void device_cell::written_on(stream_t stream, std::uint64_t serial) {
 }
 
 void device_cell::await_write() const {
-  require_waitable();
+  require_waitable("size or get");
   if (awaited_serial_ == 0 || !faults_->signals().arrives_soon(awaited_serial_)) {
     platform::sync(last_write_.get());
   }
@@ -78,7 +79,7 @@ void device_cell::load_now(void* value) const {
 }
 
 void device_cell::store(const void* value, stream_t default_stream) {
-  require_waitable();
+  require_waitable("set or clear");
   refuse_capture("set or clear", default_stream);
   // Pipelines that are already queued must still see the old value.
   platform::sync(last_write_.get());
@@ -124,6 +125,11 @@ void buffer_state::clear(stream_t default_stream) {
   const index_t none = 0;
   length_->store(&none, default_stream);
   *host_length_ = none;
+}
+
+void buffer_state::download(void* item, index_t position, std::size_t item_bytes) const {
+  length_->owner().copy_now(item, static_cast<std::byte*>(data_) + bytes_of(position, item_bytes),
+                            item_bytes);
 }
 
 void buffer_state::upload(const void* items, std::size_t item_bytes) {

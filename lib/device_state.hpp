@@ -23,6 +23,8 @@ class device_state {
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
   [[nodiscard]] bool shares_managed_memory() const { return shares_managed_memory_; }
+  /// Ordered with no user's stream.
+  [[nodiscard]] stream_t own_stream() const { return own_stream_; }
   [[nodiscard]] pinned_store& pinned() { return pinned_; }
 
   /// In stream order. On a device with no pools, releasing synchronizes.

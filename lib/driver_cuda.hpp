@@ -16,13 +16,8 @@ template <class Function>
   requires std::is_function_v<Function>
 Function* driver_call(const char* name) {
   void* address = nullptr;
-#if CUDART_VERSION >= 12050
   const cudaError_t status =
       cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableLegacyStream, nullptr);
-#else
-  const cudaError_t status =
-      cudaGetDriverEntryPoint(name, &address, cudaEnableLegacyStream, nullptr);
-#endif
   if (status == cudaSuccess) return reinterpret_cast<Function*>(address);
   platform::forget_last_error();
   return nullptr;

@@ -9,6 +9,7 @@
 #include "context_state.hpp"
 #include "fault_log.hpp"
 #include "platform.hpp"
+#include "recording_state.hpp"
 #include "trace.hpp"
 
 namespace sluice::detail::inline SLUICE_LIB {
@@ -19,21 +20,16 @@ using platform::alignment;
 // What the plan gets for scratch. Not null, which means "none" to extents and to CUB.
 alignas(alignment) std::byte planned_storage;
 
-void check_device(const char* op, const char* owner, int its_device, int current) {
-  if (its_device == current) return;
-  throw sluice_error(std::string(op) + ": the " + owner + " belongs to device " +
-                     std::to_string(its_device) + ", but the current device is " +
-                     std::to_string(current));
-}
-
 }  // namespace
 
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the byte arrays are raw storage
-execution::execution(const placement& where, memory_space memory, bool synchronizes)
+execution::execution(const placement& where, memory_space memory, bool synchronizes,
+                     bool reads_scalars)
     : ctx_(where.ctx),
       stream_(where.stream),
       on_host_(memory == memory_space::host),
       synchronizes_(synchronizes),
+      reads_scalars_(reads_scalars),
       relaxed_(synchronizes && !on_host_ ? ignored_captures::all : ignored_captures::none) {
   if (on_host_) {
     claimed_ = &own_claimed_;
@@ -44,7 +40,7 @@ execution::execution(const placement& where, memory_space memory, bool synchroni
   platform::forget_last_error();
   const int current = platform::current_device();
   if (ctx_ != nullptr) {
-    check_device("on", "context", ctx_->device.device(), current);
+    require_current_device("on", "context", ctx_->device.device(), current);
     device_ = &ctx_->device;
     if (device_ != &device_state::current()) device_->require_alive();
     ctx_->take_over();
@@ -53,7 +49,7 @@ execution::execution(const placement& where, memory_space memory, bool synchroni
     treats_inputs_as_long_ = ctx_->treats_inputs_as_long;
     log_ = &ctx_->faults;
   } else {
-    check_device("on", "stream", platform::stream_device(stream_), current);
+    require_current_device("on", "stream", platform::stream_device(stream_), current);
     device_ = &device_state::current();
     log_ = &thread_log(*device_);
   }
@@ -81,7 +77,29 @@ void execution::give_back_after(std::size_t blocks) noexcept {
   }
 }
 
+bool execution::is_recorded() const { return ctx_ != nullptr && ctx_->is_recorded(); }
+
+void execution::check_recordable(const char* terminal) const {
+  if (active_recording() == nullptr) return;
+  if (!is_recorded()) {
+    throw sluice_error(
+        std::string(terminal) +
+        ": inside record, every pipeline must be on(ctx) of the context that records");
+  }
+  if (synchronizes_) {
+    throw sluice_error(std::string(terminal) +
+                       ": this terminal waits, which cannot be recorded; use into(...) instead");
+  }
+}
+
+void execution::record(const char* terminal, std::function<void()> launch) {
+  check_recordable(terminal);
+  leave_plan(pass::plan);
+  active_recording()->pipelines.push_back(std::move(launch));
+}
+
 void execution::begin_launch(const char* terminal) {
+  check_recordable(terminal);
   capturing_ = !on_host_ && platform::is_capturing(stream_);
   if (capturing_ && synchronizes_) {
     throw sluice_error(std::string(terminal) +
@@ -111,7 +129,7 @@ void execution::leave_plan(pass next) {
   } else {
     if (synchronizes_) bytes = std::max(bytes, std::exchange(ctx_->midway_demand, 0));
     if (bytes > ctx_->storage.bytes) {
-      if (capturing_) {
+      if (capturing_ && !is_recorded()) {
         throw sluice_error("context: the pipeline needs " + std::to_string(bytes) +
                            " bytes of scratch and there are " +
                            std::to_string(ctx_->storage.bytes) +
@@ -131,6 +149,7 @@ void execution::leave_plan(pass next) {
   peak_demand_ = 0;
   writes_.clear();
   written_cells_.clear();
+  deferred_writes_.clear();
   pass_ = next;
 }
 
@@ -138,7 +157,9 @@ void execution::finish() {
   if (!is_live()) return;
   if (ctx_ != nullptr && peak_demand_ > arena_bytes_)
     ctx_->midway_demand = peak_demand_ + alignment;
+  for (const auto& [cell, value] : deferred_writes_) copy_bytes(cell->data(), value, cell->bytes());
   for (device_cell* cell : written_cells_) {
+    if (is_recorded()) active_recording()->written_cells.insert(cell);
     cell->written_under(*log_, capturing_);
     if (!capturing_) cell->written_on(stream_, promised_serial_);
   }
@@ -210,8 +231,11 @@ void execution::wait() {
 }
 
 finish_signal execution::promise_signal() {
-  // A graph would freeze the serial number.
-  if (!is_live() || synchronizes_ || capturing_ || !device_->shares_managed_memory()) return {};
+  // A graph would freeze the serial number, and deferred writes follow the last launch.
+  if (!is_live() || synchronizes_ || capturing_ || !deferred_writes_.empty() ||
+      !device_->shares_managed_memory()) {
+    return {};
+  }
   const finish_signal signal = (*log_)->signals().next();
   promised_serial_ = signal.serial;
   return signal;
@@ -219,7 +243,7 @@ finish_signal execution::promise_signal() {
 
 index_t execution::read_length(const extent& length) {
   if (length.device_value == nullptr) return length.bound;
-  if (!is_live()) return 0;
+  if (!is_live()) return assumed_length(length.bound);
   if (on_host_) return *length.device_value;
   copy_bytes(pinned_result_, length.device_value, sizeof(index_t));
   wait();
@@ -234,7 +258,7 @@ void execution::check(int status, const char* call) { platform::check(status, ca
 
 void execution::will_read(const device_cell& cell, const char* op) const {
   if (&cell.owner() == device_) return;
-  check_device(op, "buffer or scalar", cell.owner().device(), device_->device());
+  require_current_device(op, "buffer or scalar", cell.owner().device(), device_->device());
   cell.require_alive();
 }
 

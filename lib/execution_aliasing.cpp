@@ -19,6 +19,15 @@ void execution::will_write(device_cell& cell, const char* op) {
   written_cells_.push_back(&cell);
 }
 
+void* execution::open_scalar(device_cell& cell, std::size_t alignment, const char* op) {
+  will_write(cell, op);
+  if (!reads_scalars_ || !cell.is_operand()) return cell.data();
+  void* copy = temporary_bytes(1, cell.bytes(), alignment);
+  copy_bytes(copy, cell.data(), cell.bytes());  // a terminal may add to it, or leave it
+  deferred_writes_.push_back({&cell, copy});
+  return copy;
+}
+
 bool execution::is_written(const device_cell& cell) const {
   return std::ranges::find(written_cells_, &cell) != written_cells_.end();
 }

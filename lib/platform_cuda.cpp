@@ -155,9 +155,7 @@ stream_t default_stream_handle(default_stream mode) {
 
 int stream_device(stream_t stream) {
   int device = current_device();
-#if CUDART_VERSION >= 12080
   if (!is_capturing(stream)) check(cudaStreamGetDevice(stream, &device), "cudaStreamGetDevice");
-#endif
   return device;
 }
 

@@ -51,7 +51,8 @@ SOURCE
 has_nvcc() {
   local nvcc
   for nvcc in "${CUDACXX:-nvcc}" "${CUDA_HOME:-${CUDA_PATH:-/usr/local/cuda}}/bin/nvcc"; do
-    if [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+    if [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+)\.([0-9]+) ]] &&
+      ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 1209)); then
       CUDACXX=$(type -P "$nvcc")
       export CUDACXX
       return
@@ -88,7 +89,7 @@ find_tools() {
     if has apt-get && ! $needs_nvcc && { has_cmake || ! has cmake; }; then
       command="sudo apt-get install ${apt[*]}"
     fi
-    if $needs_nvcc; then echo "No nvcc 12 or later; SLUICE_BACKEND=host needs none." >&2; fi
+    if $needs_nvcc; then echo "No nvcc 12.9 or later; SLUICE_BACKEND=host needs none." >&2; fi
     fail "Build tools are missing or too old. To install them:" "  $command"
   fi
 

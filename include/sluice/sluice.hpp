@@ -1,10 +1,16 @@
 // Sluice: a thin C++20 range layer over CUB and Thrust. docs/reference.md describes every name.
 #pragma once
 
+#include <sluice/algorithms/loop.hpp>
 #include <sluice/base/config.hpp>
+#include <sluice/runtime/recording.hpp>
+#include <sluice/sources/scalar.hpp>
+#include <sluice/stages/adaptor.hpp>
+#include <sluice/stages/cache.hpp>
+#include <sluice/terminals/print.hpp>
 
-// Under an older standard, the one message of config.hpp is all that should be seen.
-#if __cplusplus >= 202002L
+// Under an older standard or nvcc, the one message of config.hpp is all that should be seen.
+#if !defined(SLUICE_DETAIL_UNSUPPORTED)
 
 #include <sluice/base/errors.hpp>
 #include <sluice/runtime/buffer.hpp>

@@ -1,4 +1,4 @@
-// error: rows, columns and segments give groups, not items
+// error: this source gives groups, not items
 #include <sluice/sluice.hpp>
 #include <vector>
 

@@ -1,6 +1,7 @@
 # The manual's samples are too few to be worth a translation unit of their own.
 file(GLOB samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/docs/*_test.cu)
 sluice_add_test_folder(interop ${samples})
+target_link_libraries(interop_tests PRIVATE dlpack::dlpack)
 
 # Only the CUDA back end has NVTX's header in its path. Host pipelines show the ranges well enough.
 if(SLUICE_BACKEND STREQUAL "cuda")

@@ -1,6 +1,7 @@
 // Steps that several operators use.
 #pragma once
 
+#include <sluice/base/convert.hpp>
 #include <sluice/flow/flow.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {

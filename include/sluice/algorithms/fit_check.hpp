@@ -2,7 +2,9 @@
 // Sluice widened, and items that an `init` narrows.
 #pragma once
 
+#include <sluice/base/convert.hpp>
 #include <sluice/flow/flow.hpp>
+#include <sluice/flow/pair_items.hpp>
 #include <sluice/flow/reducer.hpp>
 #include <sluice/runtime/execution.hpp>
 
@@ -70,12 +72,14 @@ fit_check<To> totals_check(execution& exec, const char* op,
 
 /// `in`, on its way to a destination of `To`. Throws if that cannot hold its origins or lengths,
 /// and adds a check of its totals.
-template <class To, any_flow Flow>
-auto checked_for([[maybe_unused]] execution& exec, const char* op, const Flow& in) {
-  check_narrowing<To>(op, in.bounds);
-  if constexpr (may_overflow<To, typename Flow::value_type> &&
+template <class To, any_execution Exec, any_flow Flow>
+auto checked_for([[maybe_unused]] Exec& exec, const char* op, const Flow& in) {
+  using stored = stored_as_t<To, typename Flow::value_type>;
+  check_operators<Exec, To>();
+  check_narrowing<stored>(op, in.bounds);
+  if constexpr (may_overflow<stored, typename Flow::value_type> &&
                 !Flow::items_type::steps_type::is_origin) {
-    return in.map(detail::totals_check<To>(exec, op, in.bounds), in.bounds);
+    return in.map(detail::totals_check<stored>(exec, op, in.bounds), in.bounds);
   } else {
     return in;
   }

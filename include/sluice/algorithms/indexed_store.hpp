@@ -41,8 +41,8 @@ template <integer I, class Value>
 inline constexpr bool is_placed_value<cuda::std::tuple<I, Value>> = true;
 
 /// `checked_for`, for the values of such items.
-template <class To, any_flow Flow>
-auto checked_placed_values(execution& exec, const char* op, const Flow& in) {
+template <class To, any_execution Exec, any_flow Flow>
+auto checked_placed_values(Exec& exec, const char* op, const Flow& in) {
   using position = cuda::std::tuple_element_t<0, typename Flow::value_type>;
   return detail::checked_for<cuda::std::tuple<position, To>>(exec, op, in);
 }

@@ -25,7 +25,7 @@ struct no_key : step {
 
 /// On a pair, a comparator is a function of its two elements, and so a key.
 template <class F, class T>
-concept is_order_of = !is_tuple<T> && !accepts<F, T> && accepts<F, T, T>;
+concept is_order_of = !is_tuple<as_tuple_t<T>> && !accepts<F, T> && accepts<F, T, T>;
 
 /// The step from an item `T` to its key. `KeyFn` is a user's, or `own_value`.
 template <memory_space Space, class T, class KeyFn>

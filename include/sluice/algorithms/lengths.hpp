@@ -60,6 +60,15 @@ struct length_less {
   SLUICE_FN index_t operator()(index_t length) const { return max_index(length - dropped, 0); }
 };
 
+/// `LengthFn{count}(length)`, for a count on the device.
+template <one_of<length_up_to, length_less> LengthFn>
+struct length_by_count {
+  extent before;
+  extent count;
+
+  SLUICE_FN index_t operator()() const { return LengthFn{count.get()}(before.get()); }
+};
+
 struct clamped_length {
   length_ref given;
   extent room;

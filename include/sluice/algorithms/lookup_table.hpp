@@ -5,7 +5,7 @@
 
 namespace sluice::detail::inline SLUICE_ABI {
 
-/// The traits of a per-item stage that holds `Table`. Designators here crash nvcc 12.0.
+/// The traits of a per-item stage that holds `Table`.
 template <source Table>
 inline constexpr part_traits table_traits{Table::traits.memory, Table::traits.owns};
 

@@ -23,8 +23,7 @@ struct value_ref {
 
   T* open_write(execution& exec, const char* op) const {
     exec.will_write(region_of(address, 1), op);
-    if (cell) exec.will_write(*cell, op);
-    return address;
+    return cell ? static_cast<T*>(exec.open_scalar(*cell, alignof(T), op)) : address;
   }
 };
 

@@ -3,6 +3,12 @@
 
 #if __cplusplus < 202002L
 #error "Sluice needs C++20: pass -std=c++20, or link the CMake target sluice::sluice."
+#define SLUICE_DETAIL_UNSUPPORTED
+#endif
+
+#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1209
+#error "Sluice needs nvcc 12.9 or later: earlier ones reject or miscompile parts of it."
+#define SLUICE_DETAIL_UNSUPPORTED
 #endif
 
 #include <cstdint>

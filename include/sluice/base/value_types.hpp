@@ -1,9 +1,10 @@
-// Facts about item types: tuples, conversions and storage.
+// Facts about item types: tuples, pairs and storage.
 #pragma once
 
 #include <concepts>
 #include <cstddef>
 #include <cuda/std/tuple>
+#include <cuda/std/utility>
 #include <new>
 #include <sluice/base/config.hpp>
 #include <type_traits>
@@ -50,6 +51,33 @@ struct owned_value<cuda::std::tuple<Ts...>> {
 template <class T>
 using value_of_t = typename owned_value<std::remove_cvref_t<T>>::type;
 
+/// A pair as the tuple that it stands for. Any other type is itself.
+template <class T>
+struct as_tuple : std::type_identity<T> {};
+template <class A, class B>
+struct as_tuple<std::pair<A, B>>
+    : std::type_identity<cuda::std::tuple<value_of_t<A>, value_of_t<B>>> {};
+template <class A, class B>
+struct as_tuple<cuda::std::pair<A, B>> : as_tuple<std::pair<A, B>> {};
+
+template <class T>
+using as_tuple_t = typename as_tuple<T>::type;
+
+template <class T>
+concept pair_value = !is_tuple<T> && is_tuple<as_tuple_t<T>>;
+
+/// Element `I` of a tuple or a pair.
+template <std::size_t I, class T>
+SLUICE_FN const auto& element_of(const T& whole) {
+  if constexpr (is_tuple<T>) {
+    return cuda::std::get<I>(whole);
+  } else if constexpr (I == 0) {
+    return whole.first;
+  } else {
+    return whole.second;
+  }
+}
+
 /// Room for one `T`, which need not have a default constructor.
 template <class T>
 union slot {
@@ -58,27 +86,5 @@ union slot {
   SLUICE_FN slot() {}  // NOLINT(modernize-use-equals-default): that would be deleted
   SLUICE_FN void fill(const T& with) { ::new (static_cast<void*>(&value)) T(with); }
 };
-
-template <class To, class From>
-SLUICE_FN To convert(const From& from);
-
-template <class To, class From, std::size_t... Is>
-SLUICE_FN To convert_elements(const From& from, std::index_sequence<Is...> /*elements*/) {
-  return To(detail::convert<cuda::std::tuple_element_t<Is, To>>(cuda::std::get<Is>(from))...);
-}
-
-/// `static_cast`, element by element for tuples.
-SLUICE_DETAIL_MAY_CALL_HOST
-template <class To, class From>
-SLUICE_FN To convert(const From& from) {
-  if constexpr (is_tuple<To> && is_tuple<From> && !std::is_same_v<To, From>) {
-    static_assert(cuda::std::tuple_size_v<To> == cuda::std::tuple_size_v<From>,
-                  "sluice: these tuples differ in length; transform the items to fit first.");
-    return detail::convert_elements<To>(from,
-                                        std::make_index_sequence<cuda::std::tuple_size_v<To>>{});
-  } else {
-    return static_cast<To>(from);
-  }
-}
 
 }  // namespace sluice::detail::inline SLUICE_LIB

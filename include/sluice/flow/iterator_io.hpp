@@ -2,6 +2,7 @@
 #pragma once
 
 #include <iterator>
+#include <sluice/base/convert.hpp>
 #include <sluice/base/value_types.hpp>
 #include <sluice/flow/reader.hpp>
 

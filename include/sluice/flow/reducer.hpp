@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuda/std/optional>
+#include <sluice/base/convert.hpp>
 #include <sluice/flow/reader.hpp>
 #include <sluice/functional/op_traits.hpp>
 

@@ -1,6 +1,7 @@
 // Where stored items go.
 #pragma once
 
+#include <sluice/base/convert.hpp>
 #include <sluice/base/length_ref.hpp>
 #include <sluice/base/record_access.hpp>
 #include <sluice/runtime/fault.hpp>
@@ -89,12 +90,9 @@ struct sink_limits {
   }
 };
 
-/// In place of designated initializers, which nvcc 12.0 garbles or drops when they skip a member.
 inline sink_limits room_for(index_t capacity, const error_reporter& too_many = {},
                             length_ref length = {}) {
-  sink_limits limits{capacity, length};
-  limits.too_many = too_many;
-  return limits;
+  return {.capacity = capacity, .length = length, .too_many = too_many};
 }
 
 template <writer Writer>

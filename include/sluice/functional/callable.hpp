@@ -31,14 +31,10 @@ namespace sluice::detail::inline SLUICE_ABI {
 template <class F>
 inline constexpr bool is_device_lambda = __nv_is_extended_device_lambda_closure_type(F);
 
-// Host code sees such a lambda as returning int. Before nvcc 12.3, it sees every one so.
+// Host code sees such a lambda as returning int.
 template <class F>
 inline constexpr bool hides_result_type =
-#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 3
-    is_device_lambda<F>;
-#else
     is_device_lambda<F> && !__nv_is_extended_device_lambda_with_preserved_return_type(F);
-#endif
 #else
 template <class F>
 inline constexpr bool is_device_lambda = false;
@@ -46,11 +42,30 @@ template <class F>
 inline constexpr bool hides_result_type = false;
 #endif
 
-// Not std::invocable: libcu++'s refuses __device__ lambdas, and member pointers are no use here.
+template <class Record, class Member>
+struct member_reader {
+  Member Record::* member;
+
+  member_reader(Member Record::* given) : member(given) {}  // NOLINT(google-explicit-constructor)
+
+  SLUICE_FN const Member& operator()(const Record& record) const { return record.*member; }
+};
+
+/// What is called for a user's `F`.
+template <class F>
+struct function_for : std::type_identity<F> {};
+template <class Record, class Member>
+  requires std::is_object_v<Member>
+struct function_for<Member Record::*> : std::type_identity<member_reader<Record, Member>> {};
+
+template <class F>
+using function_t = typename function_for<F>::type;
+
+// Not std::invocable: libcu++'s refuses __device__ lambdas.
 // Calling a placeholder with too few arguments is a hard error, so that is ruled out first.
 template <class F, class... Args>
 concept accepts = (!placeholder_expression<F> || !reads_past<F, sizeof...(Args)>) &&
-                  requires(F& f, const Args&... args) { f(args...); };
+                  requires(function_t<F>& f, const Args&... args) { f(args...); };
 
 /// Halves do not mix with other numbers, as in `_1 > 0.5f`, unless they become floats first.
 template <class F, class... Args>
@@ -59,8 +74,8 @@ concept promotes_halves = placeholder_expression<F> && (half_float<Args> || ...)
 
 /// Something that a user means as a function.
 template <class F>
-concept function_like =
-    placeholder_expression<F> || is_device_lambda<F> || requires { &F::operator(); };
+concept function_like = placeholder_expression<F> || is_device_lambda<F> ||
+                        std::is_member_object_pointer_v<F> || requires { &F::operator(); };
 
 struct with_call_operator {
   void operator()() const;
@@ -77,7 +92,8 @@ concept function_object =
 
 // The order matters: asking a placeholder whether it accepts a tuple is a hard error.
 template <class F, class T, class... Extra>
-concept unpacks = is_tuple<T> && (placeholder_expression<F> || !accepts<F, T, Extra...>);
+concept unpacks = is_tuple<as_tuple_t<T>> &&
+                  ((is_tuple<T> && placeholder_expression<F>) || !accepts<F, T, Extra...>);
 
 template <class F, class... Args>
 concept takes_references =
@@ -107,25 +123,30 @@ struct whole_result {
 template <class F, class... Args>
   requires accepts<F, Args...>
 struct whole_result<F, Args...> {
-  using type = value_of_t<decltype(std::declval<F&>()(std::declval<const Args&>()...))>;
+  using type = value_of_t<decltype(std::declval<function_t<F>&>()(std::declval<const Args&>()...))>;
 };
 
 template <class F, class... Args>
   requires promotes_halves<F, Args...>
 struct whole_result<F, Args...> : whole_result<F, comparable_t<Args>...> {};
 
+template <class F, tuple_value T, class... Extra>
+struct unpacked_result;
+template <class F, class... Ts, class... Extra>
+struct unpacked_result<F, cuda::std::tuple<Ts...>, Extra...> : whole_result<F, Ts..., Extra...> {};
+
 template <class F, class T, class... Extra>
 struct item_result : whole_result<F, T, Extra...> {};
 
-template <class F, class... Ts, class... Extra>
-  requires unpacks<F, cuda::std::tuple<Ts...>, Extra...>
-struct item_result<F, cuda::std::tuple<Ts...>, Extra...> : whole_result<F, Ts..., Extra...> {};
+template <class F, class T, class... Extra>
+  requires unpacks<F, T, Extra...>
+struct item_result<F, T, Extra...> : unpacked_result<F, as_tuple_t<T>, Extra...> {};
 
 template <class F, class T, class... Extra>
 struct visible_result {
   static_assert(!hides_result_type<F>,
                 "sluice: host code cannot see what this __device__ lambda returns; give it a "
-                "trailing return type (-> float; from nvcc 12.3), or mark it SLUICE_FN instead.");
+                "trailing return type (-> float), or mark it SLUICE_FN instead.");
   using type = typename item_result<F, T, Extra...>::type;
 };
 
@@ -166,7 +187,7 @@ struct callable {
                 "sluice: a function pointer cannot run on device data; call the function from a "
                 "SLUICE_FN lambda.");
 
-  mutable F f;  // Thrust accepts functors whose operator() is not const
+  mutable function_t<F> f;  // Thrust accepts functors whose operator() is not const
 
   /// Passes the arguments as they are: for comparators and `op`s.
   template <class R, class... Args>
@@ -192,7 +213,8 @@ struct callable {
   template <class R, class T, class... Extra>
   SLUICE_FN R on_item(const T& value, const Extra&... extra) const {
     if constexpr (unpacks<F, T, Extra...>) {
-      return unpacked<R>(std::make_index_sequence<cuda::std::tuple_size_v<T>>{}, value, extra...);
+      return unpacked<R>(std::make_index_sequence<cuda::std::tuple_size_v<as_tuple_t<T>>>{}, value,
+                         extra...);
     } else {
       return whole<R>(value, extra...);
     }
@@ -207,7 +229,7 @@ struct callable {
   template <class R, std::size_t... Is, class T, class... Extra>
   SLUICE_FN R unpacked(std::index_sequence<Is...> /*elements*/, const T& value,
                        const Extra&... extra) const {
-    return whole<R>(cuda::std::get<Is>(value)..., extra...);
+    return whole<R>(detail::element_of<Is>(value)..., extra...);
   }
 };
 

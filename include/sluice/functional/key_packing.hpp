@@ -15,7 +15,7 @@ SLUICE_FN bool pack_parts([[maybe_unused]] std::byte* bytes, [[maybe_unused]] co
     return true;
   } else {
     using part = cuda::std::tuple_element_t<I, Parts>;
-    const bool fits = detail::pack_into<part>(bytes, detail::key_part<I>(key));
+    const bool fits = detail::pack_into<part>(bytes, detail::element_of<I>(key));
     return detail::pack_parts<Parts, I + 1>(bytes + packed_bytes<part>, key) && fits;
   }
 }
@@ -23,8 +23,8 @@ SLUICE_FN bool pack_parts([[maybe_unused]] std::byte* bytes, [[maybe_unused]] co
 /// Writes `key` as a `K`, and says whether that holds it exactly.
 template <class K, class Given>
 SLUICE_FN bool pack_into(std::byte* bytes, const Given& key) {
-  if constexpr (is_tuple<key_parts_t<K>>) {
-    return detail::pack_parts<key_parts_t<K>>(bytes, key);
+  if constexpr (is_tuple<as_tuple_t<K>>) {
+    return detail::pack_parts<as_tuple_t<K>>(bytes, key);
   } else if constexpr (!std::is_same_v<K, Given>) {
     const auto held =
         static_cast<K>(static_cast<comparable_t<K>>(static_cast<comparable_t<Given>>(key)));

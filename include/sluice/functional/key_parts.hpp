@@ -1,37 +1,12 @@
 // Which types are keys of a hash table, and which of them compare with one another.
 #pragma once
 
-#include <cuda/std/utility>
 #include <sluice/base/numbers.hpp>
-#include <utility>
 
 namespace sluice::detail::inline SLUICE_LIB {
 
-/// A pair as the tuple that it stands for. Any other type is itself.
-template <class T>
-struct key_parts : std::type_identity<T> {};
-template <class A, class B>
-struct key_parts<std::pair<A, B>>
-    : std::type_identity<cuda::std::tuple<value_of_t<A>, value_of_t<B>>> {};
-template <class A, class B>
-struct key_parts<cuda::std::pair<A, B>> : key_parts<std::pair<A, B>> {};
-
-template <class T>
-using key_parts_t = typename key_parts<T>::type;
-
-template <std::size_t I, class T>
-SLUICE_FN const auto& key_part(const T& key) {
-  if constexpr (is_tuple<T>) {
-    return cuda::std::get<I>(key);
-  } else if constexpr (I == 0) {
-    return key.first;
-  } else {
-    return key.second;
-  }
-}
-
 /// The bytes of a key that are not padding, or 0 if it is no key.
-template <class T, class Parts = key_parts_t<T>>
+template <class T, class Parts = as_tuple_t<T>>
 inline constexpr std::size_t packed_bytes = number<T> || std::is_enum_v<T> ? sizeof(T) : 0;
 template <>
 inline constexpr std::size_t packed_bytes<long double> =
@@ -43,7 +18,7 @@ inline constexpr std::size_t packed_bytes<T, cuda::std::tuple<Ts...>> =
 template <class T>
 concept hash_key = packed_bytes<T> != 0;
 
-template <class A, class B, class PartsOfA = key_parts_t<A>, class PartsOfB = key_parts_t<B>>
+template <class A, class B, class PartsOfA = as_tuple_t<A>, class PartsOfB = as_tuple_t<B>>
 inline constexpr bool keys_compare =
     std::is_same_v<A, B> || (std::integral<A> && std::integral<B>) || (floating<A> && floating<B>);
 template <class A, class B, class... As, class... Bs>

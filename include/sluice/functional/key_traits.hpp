@@ -20,6 +20,9 @@ template <class... Ts>
 inline constexpr std::size_t key_bytes<cuda::std::tuple<Ts...>> =
     ((key_bytes<Ts> != 0) && ...) ? (key_bytes<Ts> + ... + 0) : 0;
 
+template <pair_value T>
+inline constexpr std::size_t key_bytes<T> = key_bytes<as_tuple_t<T>>;
+
 template <class T>
 concept radix_key = key_bytes<T> != 0 && key_bytes<T> <= sizeof(std::uint64_t);
 
@@ -35,7 +38,7 @@ struct radix_order {
   /// Less for a key that comes earlier, and equal for keys that tie. The two processors may give
   /// different bits for one key.
   SLUICE_FN static bits sort_bits(const T& key) {
-    if constexpr (is_tuple<T>) {
+    if constexpr (is_tuple<as_tuple_t<T>>) {
       return from_element<0, key_bytes<T>>(key);
     } else {
       return of_raw(detail::bits_of<bits>(key));
@@ -82,9 +85,9 @@ struct radix_order {
     if constexpr (BytesLeft == 0) {
       return 0;
     } else {
-      using element = cuda::std::tuple_element_t<I, T>;
+      using element = cuda::std::tuple_element_t<I, as_tuple_t<T>>;
       constexpr std::size_t rest = BytesLeft - key_bytes<element>;
-      const bits own = radix_order<element, Direction>::sort_bits(cuda::std::get<I>(key));
+      const bits own = radix_order<element, Direction>::sort_bits(detail::element_of<I>(key));
       return static_cast<bits>(own << (8 * rest)) | from_element<I + 1, rest>(key);
     }
   }

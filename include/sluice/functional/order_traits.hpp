@@ -3,6 +3,7 @@
 
 #include <cuda/std/functional>
 #include <functional>
+#include <sluice/base/convert.hpp>
 #include <sluice/functional/callable.hpp>
 #include <sluice/functional/key_traits.hpp>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <thrust/functional.h>
+#include <sluice/functional/scalar_operand.hpp>
 
 #include <cuda/std/functional>
 #include <sluice/base/value_types.hpp>
@@ -20,6 +21,15 @@ template <unsigned Position, std::size_t Given>
 inline constexpr bool reads_past<expression::argument<Position>, Given> = Position >= Given;
 template <template <class...> class Node, class... Children, std::size_t Given>
 inline constexpr bool reads_past<Node<Children...>, Given> = (reads_past<Children, Given> || ...);
+
+/// An expression of scalars and numbers, which has a value with no item.
+template <class F>
+concept closed_expression = placeholder_expression<F> && !reads_past<F, 0>;
+
+template <class T>
+expression::actor<scalar_operand<T>> operand_at(const T* address) {
+  return {scalar_operand<T>{{}, address}};
+}
 
 /// Whether an expression uses one of the functors `Ops`.
 template <class Node, class... Ops>
@@ -44,9 +54,9 @@ inline constexpr bool compares_with_number = false;
 template <one_of<cuda::std::less<>, cuda::std::less_equal<>, cuda::std::greater<>,
                  cuda::std::greater_equal<>, cuda::std::equal_to<>, cuda::std::not_equal_to<>>
               Op,
-          class T>
+          template <class> class Leaf, class T>
 inline constexpr bool compares_with_number<expression::actor<expression::composite<
     expression::operator_adaptor<Op>, expression::actor<expression::argument<0>>,
-    expression::actor<expression::value<T>>>>> = std::is_arithmetic_v<T>;
+    expression::actor<Leaf<T>>>>> = std::is_arithmetic_v<T>;
 
 }  // namespace sluice::detail::inline SLUICE_ABI

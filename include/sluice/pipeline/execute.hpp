@@ -9,12 +9,15 @@ namespace sluice::detail::inline SLUICE_ABI {
 template <any_pipeline Pipeline, terminal Terminal>
 struct execution_traits {
   static constexpr part_traits traits = traits_of<Pipeline, Terminal>;
-  // Before 12.9, nvcc takes a bare traits.memory for a const operand, and refuses the conditional.
   static constexpr memory_space memory =
-      traits.memory == memory_space::either ? memory_space::device : memory_space{traits.memory};
+      traits.memory == memory_space::either ? memory_space::device : traits.memory;
   using execution_type =
       execution_on<memory, Terminal::synchronizes || memory == memory_space::host,
                    traits.placements != 0 || SLUICE_DETAIL_KERNELS == 0>;
+
+  /// Where there are no graphs, a recording keeps a copy of the pipeline.
+  static constexpr bool is_recorded_as_function =
+      cpu_execution<execution_type> && !execution_type::synchronizes && traits.placements != 0;
 
   static constexpr bool one_space = memory != memory_space::mixed;
   static_assert(one_space,
@@ -46,26 +49,45 @@ struct bad_result {
 template <class Terminal>
 concept only_plans = requires { Terminal::plans_only; };
 
+/// Launches a pipeline that has been planned on `exec`.
+template <any_execution Exec, any_pipeline Pipeline, terminal Terminal>
+auto launch_planned(Exec& exec, const Pipeline& items, const Terminal& end) {
+  exec.begin_launch(Terminal::name);
+  if constexpr (Terminal::synchronizes) {
+    auto fetch = end.launch(exec, items);
+    exec.finish();
+    return fetch();
+  } else {
+    end.launch(exec, items);
+    exec.finish();
+  }
+}
+
+template <any_execution Exec, any_pipeline Pipeline, terminal Terminal>
+void record_function(Exec& recorded, const Pipeline& items, const Terminal& end) {
+  recorded.record(Terminal::name, [items, end] {
+    Exec exec(items.placed(), traits_of<Pipeline, Terminal>.reads_scalars);
+    end.launch(exec, items);
+    detail::launch_planned(exec, items, end);
+  });
+}
+
 template <any_pipeline Pipeline, terminal Terminal>
 auto execute(const Pipeline& items, const Terminal& end) {
   using plan = execution_traits<Pipeline, Terminal>;
   if constexpr (!plan::valid) {
     return bad_result{};
   } else if constexpr (only_plans<Terminal>) {
-    execution_on<plan::memory, plan::memory == memory_space::host> exec(items.placed());
+    execution_on<plan::memory, Terminal::plans_a_wait || plan::memory == memory_space::host> exec(
+        items.placed(), plan::traits.reads_scalars);
     return end.launch(exec, items);
   } else {
-    typename plan::execution_type exec(items.placed());
+    typename plan::execution_type exec(items.placed(), plan::traits.reads_scalars);
     (void)end.launch(exec, items);
-    exec.begin_launch(Terminal::name);
-    if constexpr (Terminal::synchronizes) {
-      auto fetch = end.launch(exec, items);
-      exec.finish();
-      return fetch();
-    } else {
-      end.launch(exec, items);
-      exec.finish();
+    if constexpr (plan::is_recorded_as_function) {
+      if (exec.is_recorded()) return detail::record_function(exec, items, end);
     }
+    return detail::launch_planned(exec, items, end);
   }
 }
 
@@ -79,7 +101,8 @@ void reserve_on(context_state& ctx, const Pipeline& items, const Terminal& end) 
     if (named != nullptr && named != &ctx) {
       throw sluice_error("reserve: the pipeline is on another context; call that one's reserve");
     }
-    execution_on<plan::memory, plan::execution_type::synchronizes> exec(placement{.ctx = &ctx});
+    execution_on<plan::memory, plan::execution_type::synchronizes> exec(placement{.ctx = &ctx},
+                                                                        plan::traits.reads_scalars);
     (void)end.launch(exec, items);
     exec.preload_kernels();
     (void)end.launch(exec, items);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sluice/flow/demand.hpp>
+#include <sluice/flow/pair_items.hpp>
 #include <sluice/pipeline/parts.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -26,6 +27,8 @@ template <part Part, any_flow Flow>
 auto input_for(const Flow& in) {
   if constexpr (Part::traits.takes_groups) {
     return in;
+  } else if constexpr (requires { Part::takes_key_and_value; }) {
+    return detail::pairs_as_tuples(detail::require_items(in));
   } else {
     return detail::require_items(in);
   }
@@ -35,6 +38,7 @@ template <any_execution Exec, any_flow Flow, stage Stage, any_demand Later>
 auto apply_stage(Exec& exec, const Flow& in, const Stage& op, [[maybe_unused]] const Later& later) {
   if constexpr (Stage::traits.placements == 0) exec.note_part(Stage::name);
   if constexpr (Stage::kind == stage_kind::materializing) {
+    check_operators<Exec, typename Flow::value_type>();
     return op.apply(exec, in, later);
   } else {
     static_assert(keeps_to_kind<Stage::kind, Flow, decltype(op.apply(exec, in))>,

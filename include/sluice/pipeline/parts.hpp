@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sluice/base/memory_space.hpp>
+#include <sluice/functional/scalar_operand.hpp>
 
 namespace sluice::detail::inline SLUICE_LIB {
 
@@ -12,6 +13,7 @@ struct part_traits {
   bool uses_origins = false;   // earlier stages that store must then store origins too
   bool takes_groups = false;   // it may follow rows, columns or segments
   bool reorders = false;       // stored survivors may come in any order
+  bool reads_scalars = false;  // as operands of placeholder expressions
   int placements = 0;          // the number of on(...) stages
 
   /// The traits of a whole made of both parts.
@@ -23,6 +25,7 @@ struct part_traits {
             a.uses_origins || b.uses_origins,
             a.takes_groups || b.takes_groups,
             a.reorders || b.reorders,
+            a.reads_scalars || b.reads_scalars,
             a.placements + b.placements};
   }
 };
@@ -33,13 +36,8 @@ constexpr part_traits not_in_place(part_traits inner) {
   return inner;
 }
 
-/// The traits of a stage that keeps the first items, or the first groups. nvcc 12.0 would silently
-/// drop a second designator that skips a member.
-inline constexpr part_traits prefix_traits = [] {
-  part_traits traits{.in_place_safe = true};
-  traits.takes_groups = true;
-  return traits;
-}();
+/// The traits of a stage that keeps the first items, or the first groups.
+inline constexpr part_traits prefix_traits{.in_place_safe = true, .takes_groups = true};
 
 struct source_tag {};
 
@@ -76,6 +74,10 @@ concept elementwise = stage<S> && S::kind == stage_kind::elementwise;
 template <class S>
 concept per_item = elementwise<S> || (stage<S> && S::kind == stage_kind::filter);
 
+/// It stands for what `splice(everything before it)` gives, and is never lowered.
+template <class S>
+concept splicing_stage = stage<S> && S::splices;
+
 struct terminal_tag {
   static constexpr bool has_sink = false;  // it does nothing with its flow but `store` it
 };
@@ -92,8 +94,18 @@ template <class Part>
 constexpr part_traits own_traits() {
   part_traits own = Part::traits;
   own.in_place_safe = own.in_place_safe || elementwise<Part>;
+  if constexpr (has_scalar_operand<Part>) {
+    own = own +
+          part_traits{.memory = memory_space::device, .in_place_safe = true, .reads_scalars = true};
+  }
   return own;
 }
+
+/// A part that adds to `traits_of` only what the scalar operands in `T` call for.
+template <class T>
+struct with_operands_of {
+  static constexpr part_traits traits{.in_place_safe = true};
+};
 
 template <class... Parts>
 inline constexpr part_traits traits_of =

@@ -21,8 +21,13 @@ struct [[nodiscard("stages do nothing until they are piped from a source")]] clo
     requires is_ended
   [[nodiscard]] auto into(Dest&& dest, More&&... more) const {
     return with_last(
-        detail::part_at<last>(parts).into(std::forward<Dest>(dest), std::forward<More>(more)...),
-        std::make_index_sequence<last>{});
+        detail::part_at<last>(parts).into(std::forward<Dest>(dest), std::forward<More>(more)...));
+  }
+
+  /// The same, with another terminal.
+  template <terminal End>
+  [[nodiscard]] auto with_last(End end) const {
+    return with_last(std::move(end), std::make_index_sequence<last>{});
   }
 
   /// `range` followed by every part but a terminal.
@@ -42,6 +47,14 @@ struct [[nodiscard("stages do nothing until they are piped from a source")]] clo
   auto append_from(Pipeline front) const {
     if constexpr (I == (is_ended ? last : last + 1)) {
       return front;
+    } else if constexpr (splicing_stage<nth_part<I, Parts...>>) {
+      const auto& next = detail::part_at<I>(parts);
+      if constexpr (I == last) {
+        return next.splice(std::move(front));  // which may be a terminal's result, or nothing
+      } else {
+        return append_from<I + 1>(
+            detail::as_pipeline(detail::as_source(next.splice(std::move(front)))));
+      }
     } else {
       return append_from<I + 1>(detail::append(std::move(front), detail::part_at<I>(parts)));
     }

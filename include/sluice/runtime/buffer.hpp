@@ -60,3 +60,12 @@ class buffer {
 };
 
 }  // namespace sluice::inline SLUICE_LIB
+
+namespace sluice::detail::inline SLUICE_LIB {
+
+template <class T>
+inline constexpr bool is_buffer = false;
+template <class T>
+inline constexpr bool is_buffer<buffer<T>> = true;
+
+}  // namespace sluice::detail::inline SLUICE_LIB

@@ -1,9 +1,9 @@
 // A stream, reusable scratch and a fault record.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <sluice/base/config.hpp>
+#include <sluice/runtime/allocator.hpp>
 
 namespace sluice {
 
@@ -36,27 +36,24 @@ struct access {
   }
 };
 
-// Moving is asked about last: for a context itself, that question would come back here.
-template <class A>
-concept stream_allocator = requires(A& a, void* block, std::size_t bytes, stream_t stream) {
-  { a.allocate(bytes, stream) } -> std::convertible_to<void*>;
-  a.deallocate(block, bytes, stream);
-} && std::move_constructible<A>;
+/// A `cuda::stream_ref` or an `rmm::cuda_stream`, which does not convert to the stream by itself.
+template <class S>
+concept stream_wrapper = (requires(const S& s) {
+  { s.get() } -> std::same_as<stream_t>;
+} || requires(const S& s) {
+  { s.value() } -> std::same_as<stream_t>;
+}) && !std::is_convertible_v<const S&, stream_t>;
 
-/// A user's allocator. Empty functions stand for Sluice's own pool.
-struct any_allocator {
-  std::function<void*(std::size_t, stream_t)> allocate;
-  std::function<void(void*, std::size_t, stream_t)> deallocate;
-};
-
-template <stream_allocator A>
-any_allocator erase_allocator(A allocator) {
-  auto shared = std::make_shared<A>(std::move(allocator));
-  return {[shared](std::size_t bytes, stream_t stream) { return shared->allocate(bytes, stream); },
-          [shared](void* block, std::size_t bytes, stream_t stream) {
-            shared->deallocate(block, bytes, stream);
-          }};
+template <stream_wrapper S>
+stream_t stream_of(const S& wrapper) {
+  if constexpr (requires { wrapper.get(); }) {
+    return wrapper.get();
+  } else {
+    return wrapper.value();
+  }
 }
+
+int current_device();
 
 /// For tests: short inputs take the kernels of long ones.
 void treat_inputs_as_long(context_state& ctx);
@@ -72,6 +69,8 @@ void sync_thread(stream_t stream);
 }  // namespace detail::inline SLUICE_LIB
 
 inline namespace SLUICE_LIB {
+
+class recording;
 
 /// Where pipelines run, and the memory that they reuse. One device, one thread at a time.
 class context {
@@ -96,6 +95,30 @@ class context {
       : context(detail::erase_allocator(std::move(allocator)),
                 detail::explicit_stream(stream, mode)) {}
 
+  /// The same two, for a stream-ordered memory resource of CCCL or RMM. An lvalue is borrowed.
+  template <detail::memory_resource Resource>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a context is no resource
+  explicit context(Resource&& resource)
+      : context(detail::as_allocator(std::forward<Resource>(resource))) {}
+
+  template <detail::memory_resource Resource>
+  context(stream_t stream, Resource&& resource,
+          detail::default_stream mode = detail::default_stream::SLUICE_DETAIL_STREAM_MODE)
+      : context(stream, detail::as_allocator(std::forward<Resource>(resource)), mode) {}
+
+  /// Those that borrow a stream, for a `cuda::stream_ref`.
+  template <detail::stream_wrapper Stream>
+  explicit context(const Stream& stream,
+                   detail::default_stream mode = detail::default_stream::SLUICE_DETAIL_STREAM_MODE)
+      : context(detail::stream_of(stream), mode) {}
+
+  template <detail::stream_wrapper Stream, class Memory>
+    requires detail::memory_resource<Memory> ||
+             detail::stream_allocator<std::remove_cvref_t<Memory>>
+  context(const Stream& stream, Memory&& memory,
+          detail::default_stream mode = detail::default_stream::SLUICE_DETAIL_STREAM_MODE)
+      : context(detail::stream_of(stream), std::forward<Memory>(memory), mode) {}
+
   context(context&& other) noexcept;
   context& operator=(context&& other) noexcept;
   context(const context&) = delete;
@@ -115,6 +138,11 @@ class context {
     terminal.reserve(std::forward<Pipeline>(pipeline), detail::live_context(state_.get()));
   }
 
+  /// Calls `body()` once, runs nothing, and gives a recording of its pipelines, which must all be
+  /// on this context, and of its own launches on `stream()`.
+  template <std::invocable Body>
+  [[nodiscard]] recording record(Body&& body);
+
  private:
   friend detail::access;
 
@@ -132,6 +160,11 @@ inline namespace SLUICE_ABI {
 inline void sync(stream_t stream) {
   detail::sync_thread(
       detail::explicit_stream(stream, detail::default_stream::SLUICE_DETAIL_STREAM_MODE));
+}
+
+template <detail::stream_wrapper Stream>
+void sync(const Stream& stream) {
+  sluice::sync(detail::stream_of(stream));
 }
 
 }  // namespace SLUICE_ABI

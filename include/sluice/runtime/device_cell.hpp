@@ -1,6 +1,7 @@
 // The untyped insides of buffer and scalar.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <sluice/base/config.hpp>
 
@@ -21,6 +22,7 @@ class device_cell {
   ~device_cell();
 
   [[nodiscard]] void* data() const { return data_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
   [[nodiscard]] device_state& owner() const { return *owner_; }
 
   /// Throws if the device was reset after the cell was made.
@@ -35,6 +37,10 @@ class device_cell {
 
   /// Callables may now write the value unannounced, so reading must follow the default stream.
   void expose() { exposed_ = true; }
+
+  /// Placeholder expressions may now read the value unannounced.
+  void use_as_operand() { is_operand_.store(true, std::memory_order_relaxed); }
+  [[nodiscard]] bool is_operand() const { return is_operand_.load(std::memory_order_relaxed); }
 
   /// Waits for the last write, and throws its faults.
   void await_write() const;
@@ -52,7 +58,7 @@ class device_cell {
   void store_now(const void* value);
 
  private:
-  void require_waitable() const;
+  void require_waitable(const char* op) const;
 
   std::size_t bytes_;
   device_state* owner_;
@@ -63,6 +69,7 @@ class device_cell {
   std::uint64_t awaited_serial_ = 0;  // in faults_
   bool captured_ = false;
   bool exposed_ = false;
+  std::atomic<bool> is_operand_ = false;  // threads may share a const scalar
 };
 
 /// A buffer's memory and length.
@@ -86,6 +93,9 @@ class buffer_state {
   [[nodiscard]] index_t* host_length() const { return host_length_.get(); }
 
   void clear(stream_t default_stream);
+
+  /// Copies one item to host memory, with no wait for other work.
+  void download(void* item, index_t position, std::size_t item_bytes) const;
 
   /// Fills a new buffer to its capacity from host memory.
   void upload(const void* items, std::size_t item_bytes);

@@ -49,7 +49,7 @@ struct finish_signal {
 /// must not be followed. The second pass is live, or only preloads the kernels.
 class execution {
  public:
-  execution(const placement& where, memory_space memory, bool synchronizes);
+  execution(const placement& where, memory_space memory, bool synchronizes, bool reads_scalars);
   execution(const execution&) = delete;
   execution& operator=(const execution&) = delete;
   ~execution();
@@ -60,6 +60,9 @@ class execution {
   void begin_launch(const char* terminal);
   /// Ends the plan, and gets its scratch. Later launches are loaded and thrown away.
   void preload_kernels();
+  /// Ends the plan, gets its scratch, and leaves the launch to each run of the recording. For the
+  /// host back end, which has no graphs.
+  void record(const char* terminal, std::function<void()> launch);
   /// Ends the second pass.
   void finish();
 
@@ -67,6 +70,8 @@ class execution {
   [[nodiscard]] bool preloading() const { return pass_ == pass::preload; }
   [[nodiscard]] bool is_live() const { return pass_ == pass::live; }
   [[nodiscard]] bool capturing() const { return capturing_; }
+  /// Whether this is inside `record` of its context.
+  [[nodiscard]] bool is_recorded() const;
 
   // The machine.
 
@@ -133,13 +138,21 @@ class execution {
   /// For the last launch, which must send the signal unless its word is null.
   [[nodiscard]] finish_signal promise_signal();
 
-  /// Waits for a stored length and reads it. Gives 0 for one unless the pass is live.
+  /// What a plan takes a length that it cannot read to be: 0, or its bound when explaining.
+  [[nodiscard]] index_t assumed_length(index_t bound) const {
+    return explaining_ && bound != unbounded ? bound : 0;
+  }
+
+  /// Waits for a stored length and reads it. Unless the pass is live, it is assumed.
   [[nodiscard]] index_t read_length(const extent& length);
 
   // Aliasing. A terminal declares its writes before it opens the pipeline.
 
   void will_write(const region& bytes, const char* op);
   void will_write(device_cell& cell, const char* op);
+  /// Gives the place to write a scalar. If an expression may read it meanwhile, that is a copy,
+  /// which `finish` copies back.
+  [[nodiscard]] void* open_scalar(device_cell& cell, std::size_t alignment, const char* op);
   void will_read(const device_cell& cell, const char* op) const;
 
   /// Whether `bytes` are a destination, so that the pipeline must read a copy of them. Throws a
@@ -175,9 +188,15 @@ class execution {
     bool is_source;
   };
 
+  struct deferred_write {
+    device_cell* cell;
+    const void* value;
+  };
+
   void* temporary_bytes(index_t items, std::size_t item_bytes, std::size_t alignment);
   void* borrow(std::size_t bytes);
   void give_back_after(std::size_t blocks) noexcept;
+  void check_recordable(const char* terminal) const;
   void leave_plan(pass next);
   void add_part(const char* name);
   void add_call(const char* name);
@@ -186,6 +205,7 @@ class execution {
   stream_t stream_;
   bool on_host_;
   bool synchronizes_;
+  bool reads_scalars_;
   capture_guard relaxed_;  // a result container may allocate and synchronize too
   bool prefers_cub_ = false;
   bool treats_inputs_as_long_ = false;
@@ -217,6 +237,7 @@ class execution {
   std::pmr::vector<block> borrowed_{&lists_};
   std::pmr::vector<write> writes_{&lists_};
   std::pmr::vector<device_cell*> written_cells_{&lists_};
+  std::pmr::vector<deferred_write> deferred_writes_{&lists_};
   std::vector<std::shared_ptr<const void>> kept_;
 
   std::string fused_parts_;
@@ -232,7 +253,8 @@ class execution_on : public execution {
   static constexpr bool synchronizes = Synchronizes;
   static constexpr bool is_placed = Placed;
 
-  explicit execution_on(const placement& where) : execution(where, Space, Synchronizes) {}
+  explicit execution_on(const placement& where, bool reads_scalars = false)
+      : execution(where, Space, Synchronizes, reads_scalars) {}
 };
 
 template <class R>

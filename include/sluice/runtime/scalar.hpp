@@ -9,6 +9,11 @@
 
 namespace sluice::detail::inline SLUICE_LIB {
 
+/// Its operators are in algorithms/scalar_expression.hpp. Only operands that are scalars find them.
+namespace scalar_operators {
+struct base {};
+}  // namespace scalar_operators
+
 inline device_cell& live_cell(device_cell* cell) {
   if (cell == nullptr) throw sluice_error("scalar: it was moved from, and holds no value");
   return *cell;
@@ -20,7 +25,7 @@ namespace sluice::inline SLUICE_LIB {
 
 /// One value on the device, which pipelines write and read with no wait.
 template <detail::plain_data T>
-class scalar {
+class scalar : public detail::scalar_operators::base {
  public:
   using value_type = T;
 
@@ -35,6 +40,15 @@ class scalar {
 
   scalar(scalar&&) noexcept = default;
   scalar& operator=(scalar&&) noexcept = default;
+
+  /// The value's address on the device, for your own kernels. Read their writes with `get(ctx)`.
+  [[nodiscard]] T* data() {
+    detail::live_cell(state_.get()).expose();
+    return static_cast<T*>(state_->data());
+  }
+  [[nodiscard]] const T* data() const {
+    return static_cast<const T*>(detail::live_cell(state_.get()).data());
+  }
 
   /// Sets the value for every later pipeline. Waits for the last write.
   void set(const T& value,

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <sluice/algorithms/lengths.hpp>
+#include <sluice/base/convert.hpp>
 #include <sluice/pipeline/adapt.hpp>
 #include <sluice/pipeline/convertible.hpp>
 

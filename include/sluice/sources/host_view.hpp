@@ -14,8 +14,8 @@
 namespace sluice::detail::inline SLUICE_ABI {
 
 template <class V>
-concept host_view = !contiguous_vector<V> && !source<V> && std::ranges::random_access_range<V> &&
-                    std::ranges::sized_range<V>;
+concept host_view = !contiguous_vector<V> && !device_container<V> && !source<V> &&
+                    std::ranges::random_access_range<V> && std::ranges::sized_range<V>;
 
 template <class V>
 inline constexpr bool is_view = std::ranges::view<V>;

@@ -1,9 +1,11 @@
-// Thrust's vectors and std::vector, as sources and destinations.
+// Thrust's vectors, std::vector and other libraries' device containers, as sources and
+// destinations.
 #pragma once
 
 #include <thrust/device_vector.h>
 #include <thrust/host_vector.h>
 #include <thrust/universal_vector.h>
+#include <sluice/sources/device_container.hpp>
 
 #include <sluice/algorithms/contiguous.hpp>
 #include <sluice/pipeline/adapt.hpp>
@@ -36,20 +38,20 @@ inline constexpr memory_space space_of_vector =
     decltype(detail::vector_space(std::declval<const V*>()))::value;
 
 /// `R` is a reference for a borrowed vector.
-template <class R>
+template <class R, memory_space Space>
 struct vector_source : source_tag {
-  static constexpr part_traits traits{.memory = space_of_vector<std::remove_cvref_t<R>>,
-                                      .owns = !std::is_lvalue_reference_v<R>,
-                                      .in_place_safe = true};
-  static constexpr bool writable = !std::is_const_v<std::remove_reference_t<R>>;
+  using element_type =
+      std::remove_pointer_t<decltype(thrust::raw_pointer_cast(std::declval<R&>().data()))>;
+  static constexpr part_traits traits{
+      .memory = Space, .owns = !std::is_lvalue_reference_v<R>, .in_place_safe = true};
+  static constexpr bool writable = !std::is_const_v<element_type>;
   static constexpr bool has_length = false;
 
   holder_t<R> vector;
 
   [[nodiscard]] auto memory() const {
-    auto* data = thrust::raw_pointer_cast(vector->data());
-    return memory_source<std::remove_pointer_t<decltype(data)>, traits.memory>{
-        {}, data, static_cast<index_t>(vector->size())};
+    return memory_source<element_type, Space>{
+        {}, thrust::raw_pointer_cast(vector->data()), static_cast<index_t>(vector->size())};
   }
 
   template <any_execution Exec>
@@ -63,8 +65,17 @@ struct vector_source : source_tag {
 template <contiguous_vector V>
 struct source_adapter<V> {
   template <class R>
-  static vector_source<R> adapt(R&& vector) {
+  static vector_source<R, space_of_vector<V>> adapt(R&& vector) {
     return {{}, detail::hold(std::forward<R>(vector))};
+  }
+};
+
+template <device_container V>
+  requires(!contiguous_vector<V>)
+struct source_adapter<V> {
+  template <class R>
+  static vector_source<R, memory_space::device> adapt(R&& container) {
+    return {{}, detail::hold(std::forward<R>(container))};
   }
 };
 

@@ -5,6 +5,7 @@
 #include <cuda/std/array>
 #include <sluice/algorithms/lengths.hpp>
 #include <sluice/backend/for_each.hpp>
+#include <sluice/base/convert.hpp>
 #include <sluice/pipeline/adapt.hpp>
 #include <sluice/pipeline/convertible.hpp>
 #include <tuple>
@@ -62,7 +63,9 @@ struct zip_writer {
 
   template <class Value>
   SLUICE_FN void put(index_t position, const Value& value) const {
-    if constexpr (has_elements<Value, sizeof...(Parts)>) {
+    if constexpr (pair_value<Value>) {
+      put(position, detail::convert<as_tuple_t<Value>>(value));
+    } else if constexpr (has_elements<Value, sizeof...(Parts)>) {
       put_each(position, value, std::index_sequence_for<Parts...>{});
     } else {
       static_assert(never<Value>,

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <sluice/algorithms/lookup_table.hpp>
 #include <sluice/backend/select.hpp>
+#include <sluice/base/convert.hpp>
 #include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {

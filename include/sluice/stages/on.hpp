@@ -33,6 +33,12 @@ inline constexpr detail::host_tag host{};
       detail::on_stage<detail::memory_space::device>{{}, {.stream = stream}});
 }
 
+/// The same for a `cuda::stream_ref`.
+template <detail::stream_wrapper Stream>
+[[nodiscard]] auto on(const Stream& stream) {
+  return sluice::on(detail::stream_of(stream));
+}
+
 /// Runs the whole pipeline on the stream of `ctx`, with its scratch.
 [[nodiscard]] inline auto on(context& ctx) {
   return detail::make_closure(detail::on_stage<detail::memory_space::device>{

@@ -10,6 +10,7 @@ namespace sluice::detail::inline SLUICE_ABI {
 template <class Op>
 struct reduce_by_key_stage : materializing_stage {
   static constexpr const char* name = "reduce_by_key";
+  static constexpr bool takes_key_and_value = true;
   Op op;
 
   template <any_execution Exec, any_flow Flow, any_demand Later>

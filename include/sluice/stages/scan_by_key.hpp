@@ -10,6 +10,7 @@ namespace sluice::detail::inline SLUICE_ABI {
 template <class Op>
 struct scan_by_key_stage : materializing_stage {
   static constexpr const char* name = "scan_by_key";
+  static constexpr bool takes_key_and_value = true;
 
   Op op;
 

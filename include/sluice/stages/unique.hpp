@@ -11,6 +11,7 @@ struct unique_stage : positional_stage {
 
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& exec, const Flow& in) const {
+    check_operators<Exec, typename Flow::value_type>();
     if constexpr (check_key<typename Flow::value_type>()) {
       return detail::first_of_each_run(detail::compact_items(exec, in, name));
     } else {

@@ -91,6 +91,7 @@ struct place_in_rows {
 template <source Matrix, source Counts>
 struct into_rows_terminal : terminal_tag {
   static constexpr const char* name = "into_rows";
+  static constexpr bool takes_key_and_value = true;
   static constexpr part_traits traits = not_in_place(traits_of<Matrix, Counts>);
   static constexpr bool synchronizes = false;
 

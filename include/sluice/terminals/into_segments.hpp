@@ -41,6 +41,7 @@ inline constexpr bool is_grouped_value<cuda::std::tuple<Group, Value>> = true;
 template <source Dest, source Starts>
 struct into_segments_terminal : terminal_tag {
   static constexpr const char* name = "into_segments";
+  static constexpr bool takes_key_and_value = true;
   static constexpr part_traits traits = traits_of<Dest, Starts>;
   static constexpr bool synchronizes = false;
 

@@ -5,6 +5,7 @@
 #include <sluice/algorithms/common_steps.hpp>
 #include <sluice/algorithms/indexed_store.hpp>
 #include <sluice/backend/reduce.hpp>
+#include <sluice/base/convert.hpp>
 #include <sluice/flow/matrix_layout.hpp>
 #include <sluice/terminals/to.hpp>
 
@@ -128,6 +129,7 @@ void scatter_items(Exec& exec, const Flow& in, const sink<Writer>& to, const Op&
 template <source Dest, class Op>
 struct scatter_terminal : terminal_tag {
   static constexpr const char* name = "scatter";
+  static constexpr bool takes_key_and_value = true;
   static constexpr part_traits traits = not_in_place(Dest::traits);
   static constexpr bool synchronizes = false;
 

@@ -90,11 +90,6 @@ buffer<T> fill(std::type_identity<buffer<T>> /*container*/, Exec& exec, const Fl
 }
 
 template <class C>
-inline constexpr bool is_buffer = false;
-template <class T>
-inline constexpr bool is_buffer<buffer<T>> = true;
-
-template <class C>
 concept fillable = known_vector<C> || is_buffer<C>;
 
 template <class C>

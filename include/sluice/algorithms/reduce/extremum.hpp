@@ -3,6 +3,7 @@
 
 #include <cuda/std/optional>
 #include <sluice/algorithms/reduce/reduction.hpp>
+#include <sluice/base/convert.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 

@@ -66,7 +66,7 @@ struct stored_reduction_terminal : terminal_tag {
                     "sluice: with no items there would be nothing to store; give this reduction "
                     "a fallback, as in min(0.f).into(x).");
     } else {
-      using stored = typename Ref::element_type;
+      using stored = stored_as_t<typename Ref::element_type, typename decltype(bound.fold)::result>;
       check_narrowing<stored>(name, bound.bounds);
       const auto check = detail::totals_check<stored>(exec, name, bound.bounds);
       detail::reduce_flow(exec, bound.terms, detail::with_check(bound.fold, check), out);
@@ -102,6 +102,7 @@ struct reduction_terminal : terminal_tag {
         detail::bind_reduction(exec, items.template open_for<reduction_terminal>(exec), what);
     using folder = decltype(bound.fold);
     using result = typename folder::result;
+    check_operators<Exec, typename folder::state>();
     if constexpr (sizeof(result) <= pinned_result_bytes &&
                   alignof(result) <= pinned_result_alignment) {
       auto* out = static_cast<result*>(exec.pinned_result());

@@ -6,6 +6,7 @@
 #include <sluice/algorithms/pairs.hpp>
 #include <sluice/algorithms/window.hpp>
 #include <sluice/backend/common/scan_op.hpp>
+#include <sluice/base/convert.hpp>
 #include <sluice/flow/grouping.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {

@@ -16,6 +16,16 @@ struct slice {
   }
 };
 
+/// The same, with numbers that only the device knows.
+struct device_slice {
+  extent skipped;
+  extent most;
+
+  [[nodiscard]] SLUICE_FN interval of(const interval& group) const {
+    return slice{skipped.get(), most.get()}.of(group);
+  }
+};
+
 /// Groups by the running sums of their sizes. Bad offsets can make those pass the members' bound.
 struct summed_groups {
   extent count;
@@ -27,10 +37,10 @@ struct summed_groups {
 };
 
 /// Gives the size of a group's slice, and notes where that starts.
-template <grouping Groups>
+template <grouping Groups, one_of<slice, device_slice> Slice>
 struct measure_slice_step : step {
   Groups groups;
-  slice kept;
+  Slice kept;
   position_array starts;
 
   SLUICE_FN index_t operator()(index_t group) const {
@@ -58,12 +68,13 @@ struct sliced_position {
 };
 
 /// For linearized segments. Equal groups stay equal, so the host still knows their size.
-template <any_execution Exec, any_flow Members, grouping Groups, bool Sized>
-auto slice_segments(Exec& exec, const segments_of<Members, Groups, Sized>& in, const slice& kept,
+template <any_execution Exec, any_flow Members, grouping Groups, bool Sized,
+          one_of<slice, device_slice> Slice = slice>
+auto slice_segments(Exec& exec, const segments_of<Members, Groups, Sized>& in, const Slice& kept,
                     [[maybe_unused]] const char* op) {
   if constexpr (Members::filtered) {
     return detail::slice_segments(exec, detail::compact_segments(exec, in, op), kept, op);
-  } else if constexpr (std::derived_from<Groups, equal_groups>) {
+  } else if constexpr (std::derived_from<Groups, equal_groups> && std::same_as<Slice, slice>) {
     const interval part = kept.of({0, in.groups.size});
     const extent length =
         detail::derive_length<Sized>(exec, in.groups.count, items_in_groups{part.size()});
@@ -75,10 +86,10 @@ auto slice_segments(Exec& exec, const segments_of<Members, Groups, Sized>& in, c
     index_t bound = in.members.length.bound;
     const auto starts = position_array::allocate(exec, numbers.length.bound, bound);
     const auto sums = parent_ends::allocate(exec, numbers.length);
-    sum_counts(exec, numbers.map(measure_slice_step<Groups>{{}, in.groups, kept, starts}),
+    sum_counts(exec, numbers.map(measure_slice_step<Groups, Slice>{{}, in.groups, kept, starts}),
                sums.ends);
-    if (kept.most <= bound / max_index(in.groups.count.bound, 1))
-      bound = kept.most * in.groups.count.bound;
+    const index_t most = extent{kept.most}.bound;
+    if (most <= bound / max_index(in.groups.count.bound, 1)) bound = most * in.groups.count.bound;
     const extent length = detail::stored_length(exec, bound, sliced_total{sums, bound});
     return detail::make_segments<Sized>(
         detail::pick_items<false>(in.members, sliced_position{starts, load_balance_search(sums)},

@@ -8,6 +8,7 @@
 #include <sluice/algorithms/pairs.hpp>
 #include <sluice/backend/for_each.hpp>
 #include <sluice/backend/sort.hpp>
+#include <sluice/base/convert.hpp>
 #include <sluice/functional/key_traits.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -141,7 +142,8 @@ template <class Key, class Value>
 inline constexpr bool splits_pair = false;
 template <std::size_t I, class A, class B>
 inline constexpr bool splits_pair<element_step<I>, cuda::std::tuple<A, B>> =
-    I == 0 ? !is_tuple<A> && light_value<B> : !is_tuple<B> && light_value<A>;
+    I == 0 ? !is_tuple<as_tuple_t<A>> && light_value<B>
+           : !is_tuple<as_tuple_t<B>> && light_value<A>;
 
 /// The key is no copy here, but the pair's own element.
 template <class Order, any_execution Exec, dense_flow Flow, std::size_t I, class Arrays>
@@ -163,7 +165,7 @@ auto radix_sorted(Exec& exec, const Flow& in, const Key& key, Arrays& arrays) {
   using value = typename Flow::value_type;
   using bits = typename Order::bits;
   using values = sort_column<value, own_value>;
-  constexpr bool is_own_key = std::is_same_v<Key, own_value> && !is_tuple<value>;
+  constexpr bool is_own_key = std::is_same_v<Key, own_value> && !is_tuple<as_tuple_t<value>>;
   constexpr bool are_origins = origin_is_position<typename Flow::reader_type>;
   [[maybe_unused]] const sort_bits_step<Order, Key> to_bits{{}, key};
   if constexpr (splits_pair<Key, value> && !KeepsOrigins) {

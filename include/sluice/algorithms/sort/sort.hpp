@@ -3,6 +3,7 @@
 
 #include <sluice/algorithms/materialize_arrays.hpp>
 #include <sluice/algorithms/sort/merge_sort.hpp>
+#include <sluice/base/convert.hpp>
 #include <sluice/functional/order_traits.hpp>
 #include <sluice/pipeline/parts.hpp>
 

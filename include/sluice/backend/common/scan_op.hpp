@@ -1,6 +1,7 @@
 // What the scan primitives compute.
 #pragma once
 
+#include <sluice/base/convert.hpp>
 #include <sluice/base/value_types.hpp>
 #include <sluice/flow/reader.hpp>
 #include <sluice/flow/sink.hpp>

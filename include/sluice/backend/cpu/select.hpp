@@ -144,7 +144,8 @@ void select_exactly(Exec& exec, const Flow& in, const MakeSink& make_sink,
   exec.note_call("mark and emit on the CPU's threads");
   const index_t n = exec.read_length(in.length);
   cpu::selection selection(exec, n);
-  const index_t total = exec.is_live() ? selection.flag(in.items, 0, n, enough) : 0;
+  const index_t total =
+      exec.is_live() ? selection.flag(in.items, 0, n, enough) : exec.assumed_length(n);
   const auto to = make_sink(total);
   if (!exec.is_live()) return;
   selection.scatter(in.items, to, 0);

@@ -60,6 +60,8 @@ template <source Local, stage... Stages, part Next, part... Rest>
 auto extend(sharded<Local, Stages...> front, const Next& next, const Rest&... rest) {
   if constexpr (terminal<Next>) {
     return front.execute(next);
+  } else if constexpr (splicing_stage<Next>) {
+    return (next.splice(std::move(front)) | ... | detail::make_closure(rest));
   } else if constexpr (local_stage<Next> || spanning_stage<Next>) {
     return mpi::extend(
         sharded<Local, Stages..., Next>{std::move(front.link), std::move(front.local),
@@ -78,6 +80,13 @@ template <source Local, stage... Stages, part... Parts>
 auto operator|(sharded<Local, Stages...> front, const closure<Parts...>& back) {
   return back.parts.apply(
       [&](const Parts&... each) { return mpi::extend(std::move(front), each...); });
+}
+
+/// Prints this rank's part. Every rank must call it.
+template <class Traits, source Local, stage... Stages>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             const sharded<Local, Stages...>& items) {
+  return detail::print_excerpt(out, items.execute(excerpt_terminal{}));
 }
 
 }  // namespace mpi

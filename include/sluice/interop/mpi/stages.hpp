@@ -7,6 +7,7 @@
 #include <sluice/interop/mpi/scan.hpp>
 #include <sluice/interop/mpi/sort.hpp>
 #include <sluice/interop/mpi/top_k.hpp>
+#include <sluice/stages/cache.hpp>
 #include <sluice/stages/coordinates.hpp>
 #include <sluice/stages/expand.hpp>
 #include <sluice/stages/join.hpp>
@@ -32,7 +33,8 @@ inline constexpr bool is_join<join_stage<KeepsAll, Table, KeyFn>> = true;
 
 /// The stages that need no neighbours, and so run on each part as they are.
 template <class Stage>
-concept local_stage = per_item<Stage> || instance_of<Stage, expand_stage> || is_join<Stage>;
+concept local_stage = per_item<Stage> || instance_of<Stage, expand_stage> || is_join<Stage> ||
+                      one_of<Stage, cache_stage>;
 
 /// The stages that have an `apply_across`.
 template <class Stage>

@@ -10,6 +10,7 @@
 #include <sluice/terminals/histogram.hpp>
 #include <sluice/terminals/into_rows.hpp>
 #include <sluice/terminals/partition_into.hpp>
+#include <sluice/terminals/print.hpp>
 #include <sluice/terminals/scatter.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::mpi {
@@ -48,7 +49,7 @@ struct whole_histogram : histogram_terminal<Bound> {
 template <terminal Terminal>
 auto shard_terminal(const Terminal& end, team& /*ranks*/) {
   static_assert(
-      one_of<Terminal, explain_terminal> ||
+      one_of<Terminal, explain_terminal, excerpt_terminal> ||
           instance_of<Terminal, to_terminal, into_terminal, append_terminal, for_each_terminal,
                       scatter_terminal, into_rows_terminal, partition_terminal>,
       "sluice: shards do not know this terminal, which would see one rank's items alone; "
@@ -74,6 +75,12 @@ auto shard_terminal(const stored_reduction_terminal<Reduction, Ref>& end, team& 
 template <class Bound>
 auto shard_terminal(const histogram_terminal<Bound>& end, team& ranks) {
   return whole_histogram<Bound>{end, &ranks};
+}
+
+template <terminal End>
+auto shard_terminal(const explained_terminal<End>& explained, team& ranks) {
+  auto end = mpi::shard_terminal(explained.end, ranks);
+  return explained_terminal<decltype(end)>{{}, std::move(end)};
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::mpi

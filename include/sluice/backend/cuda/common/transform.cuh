@@ -5,6 +5,7 @@
 #include <cub/device/device_transform.cuh>
 #include <sluice/backend/cuda/common/for_each.cuh>
 #include <sluice/backend/cuda/common/transpose.cuh>
+#include <sluice/base/convert.hpp>
 #include <sluice/flow/sink.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {

@@ -4,6 +4,7 @@
 #include <cub/device/device_scan.cuh>
 #include <sluice/backend/cuda/common/iterators.cuh>
 #include <sluice/backend/cuda/scan/scan.cuh>
+#include <sluice/base/convert.hpp>
 #include <sluice/functional/op_traits.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuda_pipeline_primitives.h>
+#include <sluice/base/convert.hpp>
 
 #include <sluice/backend/cuda/common/warp_load.cuh>
 #include <sluice/backend/cuda/scan/tile_totals.cuh>

@@ -5,6 +5,7 @@
 #include <sluice/backend/cuda/common/prefetch.cuh>
 #include <sluice/backend/cuda/common/warp_load.cuh>
 #include <sluice/backend/cuda/scan/block_prefix.cuh>
+#include <sluice/base/convert.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 

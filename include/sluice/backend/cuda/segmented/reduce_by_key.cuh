@@ -8,6 +8,7 @@
 #include <sluice/backend/common/segment_partials.hpp>
 #include <sluice/backend/cuda/common/launch.cuh>
 #include <sluice/backend/cuda/segmented/flagged_warp.cuh>
+#include <sluice/base/convert.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 namespace gpu {

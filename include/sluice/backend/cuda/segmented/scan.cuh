@@ -4,6 +4,7 @@
 #include <cuda/cmath>
 #include <sluice/backend/cuda/scan/scan.cuh>
 #include <sluice/backend/cuda/segmented/flagged_warp.cuh>
+#include <sluice/base/convert.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 namespace gpu {

@@ -4,6 +4,7 @@
 
 #include <sluice/backend/cuda/segmented/scan.cuh>
 #include <sluice/backend/cuda/segmented/warp_reduce.cuh>
+#include <sluice/base/convert.hpp>
 #include <sluice/runtime/padding.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
