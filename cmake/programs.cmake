@@ -44,10 +44,11 @@ function(sluice_add_test name label)
                                           ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
-# sluice_add_mpi_test(<name> <label> <ranks> <target> <argument>...)
+# sluice_add_mpi_test(<name> <label> <ranks> <target> <argument>... [UNDER <command>...])
 function(sluice_add_mpi_test name label ranks target)
-  sluice_add_test(${name} ${label} ${PROJECT_SOURCE_DIR}/scripts/mpi-run ${ranks}
-                  $<TARGET_FILE:${target}> ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 4 arg "" "" UNDER)
+  sluice_add_test(${name} ${label} ${arg_UNDER} ${PROJECT_SOURCE_DIR}/scripts/mpi-run ${ranks}
+                  $<TARGET_FILE:${target}> ${arg_UNPARSED_ARGUMENTS})
   # A rank that is left waiting must not hang the suite.
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
   # Open MPI leaks on its own.

@@ -7,7 +7,6 @@
 #include <thrust/device_vector.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <iostream>
 #include <memory>
@@ -16,20 +15,12 @@
 #include <stdexcept>
 #include <vector>
 
+#include "checks/threshold.hpp"
 #include "support/recipe.hpp"
 #include "support/signal_file.hpp"
 
 using namespace sluice;
-
-// The loop that the pipelines replace.
-template <class T>
-std::vector<index_t> loop_above(const std::vector<T>& values, T threshold) {
-  std::vector<index_t> hits;
-  for (index_t i = 0; i < std::ssize(values); ++i) {
-    if (values[i] > threshold) hits.push_back(i);
-  }
-  return hits;
-}
+using namespace threshold_checks;
 
 void search_signal(context& ctx, const std::vector<double>& samples, double threshold) {
   const thrust::device_vector<double> signal(samples);
@@ -42,17 +33,6 @@ void search_signal(context& ctx, const std::vector<double>& samples, double thre
     std::cout << "; first index " << hits.front() << ", last index " << hits.back();
   std::cout << '\n';
 }
-
-// Stands in for the physics: a value in [0, 1) for each cell at each step.
-struct heat_at_step {
-  std::uint32_t step;
-
-  SLUICE_FN float operator()(std::uint32_t cell) const {
-    std::uint32_t bits = (cell + (step << 16)) * 0x9E3779B1U;
-    bits = (bits ^ (bits >> 15)) * 0x85EBCA77U;
-    return static_cast<float>(bits >> 8) / (1 << 24);
-  }
-};
 
 // Stands in for someone else's allocator, which hands out raw device pointers.
 template <class T>
@@ -105,17 +85,6 @@ void simulate(context& ctx) {
   recipe::require_agreement(any_order == expected, "last step, unordered");
   std::cout << "after " << steps << " steps of a simulation, " << hot.size() << " of " << cells
             << " cells are hot\n";
-}
-
-// Two tones, whose peaks pass 1.2 only where they coincide.
-std::vector<double> made_up_signal() {
-  std::vector<double> samples(1'000'000);
-  double time = 0;
-  for (double& sample : samples) {
-    sample = std::sin(time) + (0.25 * std::sin(7.3 * time));
-    time += 0.01;
-  }
-  return samples;
 }
 
 void threshold(recipe::arguments args) {

@@ -6,10 +6,8 @@
 
 #include <iostream>
 #include <limits>
-#include <memory>
 #include <sluice/sluice.hpp>
 #include <stdexcept>
-#include <string>
 #include <vector>
 
 #include "support/recipe.hpp"
@@ -20,38 +18,13 @@
 #define QUALIFIERS static inline SLUICE_FN
 #include <curand_kernel.h>
 
+#include "checks/random_fill.hpp"
+
 using namespace sluice;
+using namespace random_fill_checks;
 
 constexpr index_t most_generators = 20000;  // the Sobol dimensions that cuRAND has
 constexpr index_t direction_bits = 32;
-
-void check(curandStatus_t status) {
-  if (status == CURAND_STATUS_SUCCESS) return;
-  throw std::runtime_error("cuRAND failed with status " + std::to_string(status));
-}
-
-// The first `each` numbers of k dimensions from cuRAND's host generator, dimension by dimension.
-std::vector<float> host_sobol(index_t k, index_t each) {
-  curandGenerator_t generator = nullptr;
-  check(curandCreateGeneratorHost(&generator, CURAND_RNG_QUASI_SOBOL32));
-  const std::shared_ptr<curandGenerator_st> owner(generator, curandDestroyGenerator);
-  check(curandSetQuasiRandomGeneratorDimensions(generator, static_cast<unsigned>(k)));
-  std::vector<float> numbers(k * each);
-  check(curandGenerateUniform(generator, numbers.data(), numbers.size()));
-  return numbers;
-}
-
-// The loop that the pipelines replace. It gives the slots after each fill.
-std::vector<std::vector<float>> fills_by_loop(index_t n, index_t k, int fills) {
-  const index_t each = fills * ((n / k) + 1);
-  const std::vector<float> numbers = host_sobol(k, each);
-  std::vector<index_t> drawn(k);
-  std::vector<std::vector<float>> results(fills, std::vector<float>(n));
-  for (std::vector<float>& slots : results) {
-    for (index_t i = 0; i < n; ++i) slots[i] = numbers[(i % k * each) + drawn[i % k]++];
-  }
-  return results;
-}
 
 using generators = thrust::device_vector<curandStateSobol32_t>;
 

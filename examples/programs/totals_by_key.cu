@@ -2,35 +2,17 @@
 // sales, its revenue and its largest sale.
 #include <thrust/device_vector.h>
 
-#include <algorithm>
-#include <cstdint>
-#include <cuda/std/tuple>
 #include <iostream>
 #include <random>
 #include <sluice/sluice.hpp>
 #include <stdexcept>
-#include <unordered_map>
 #include <vector>
 
+#include "checks/totals_by_key.hpp"
 #include "support/recipe.hpp"
 
 using namespace sluice;
-
-using store_totals = std::vector<cuda::std::tuple<int, index_t, std::int64_t, int>>;
-
-// The loop that the pipeline replaces.
-store_totals totals_by_loop(const std::vector<int>& store, const std::vector<int>& price) {
-  std::unordered_map<int, std::size_t> place;
-  store_totals totals;
-  for (std::size_t i = 0; i < store.size(); ++i) {
-    if (place.try_emplace(store[i], totals.size()).second) totals.emplace_back(store[i], 0, 0, 0);
-    auto& [number, sales, revenue, largest] = totals[place[store[i]]];
-    ++sales;
-    revenue += price[i];
-    largest = std::max(largest, price[i]);
-  }
-  return totals;
-}
+using namespace totals_by_key_checks;
 
 // Stores come in the order of their first sales.
 store_totals totals_of(const thrust::device_vector<int>& store,

@@ -1,23 +1,19 @@
-// A table of order lines is stored by column. Answer TPC-H's query 6, a filtered sum; its query 1,
-// a summary for each pair of return flag and line status; and its query 3, which joins the lines to
-// their orders and customers, and finds the unshipped orders that are worth most.
-#include <thrust/device_vector.h>
+// For query.cu: its data, and the serial loops that its results are checked against.
+#pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <cuda/std/tuple>
-#include <iomanip>
-#include <iostream>
 #include <map>
 #include <random>
 #include <set>
 #include <sluice/sluice.hpp>
-#include <stdexcept>
 #include <vector>
 
-#include "support/recipe.hpp"
+namespace query_checks {
 
-using namespace sluice;
+using sluice::index_t;
 
 // Dates are days since the start of 1992. Prices are cents, and rates are percentages.
 constexpr int start_of_1994 = 731;
@@ -52,10 +48,7 @@ struct line_items {
 };
 
 using host_column = std::vector<int>;
-using device_column = thrust::device_vector<int>;
 using host_table = line_items<host_column>;
-using device_table = line_items<device_column>;
-
 struct summary {
   std::int64_t lines;
   std::int64_t quantity;
@@ -81,8 +74,7 @@ struct summarize {
 using report = std::vector<cuda::std::tuple<int, summary>>;
 using ranking = std::vector<cuda::std::tuple<index_t, std::int64_t>>;  // (order's row, revenue)
 
-// The loops that the pipelines replace.
-std::int64_t query_6_by_loop(const host_table& t) {
+inline std::int64_t query_6_by_loop(const host_table& t) {
   std::int64_t revenue = 0;
   for (std::size_t i = 0; i < t.price.size(); ++i) {
     if (t.ship_date[i] >= start_of_1994 && t.ship_date[i] < start_of_1995 && t.discount[i] >= 5 &&
@@ -93,7 +85,7 @@ std::int64_t query_6_by_loop(const host_table& t) {
   return revenue;
 }
 
-report query_1_by_loop(const host_table& t) {
+inline report query_1_by_loop(const host_table& t) {
   std::map<int, summary> groups;
   for (std::size_t i = 0; i < t.price.size(); ++i) {
     if (t.ship_date[i] > last_day_of_report) continue;
@@ -105,8 +97,8 @@ report query_1_by_loop(const host_table& t) {
   return result;
 }
 
-ranking query_3_by_loop(const customers<host_column>& c, const orders<host_column>& o,
-                        const host_table& t) {
+inline ranking query_3_by_loop(const customers<host_column>& c, const orders<host_column>& o,
+                               const host_table& t) {
   std::set<int> buyers;
   for (std::size_t i = 0; i < c.id.size(); ++i) {
     if (c.segment[i] == building) buyers.insert(c.id[i]);
@@ -127,38 +119,13 @@ ranking query_3_by_loop(const customers<host_column>& c, const orders<host_colum
   return best;
 }
 
-// One pass, which stores nothing.
-std::int64_t query_6(context& ctx, const device_table& t) {
-  return zip(t.ship_date, t.discount, t.quantity, t.price) | on(ctx) |
-         where(_1 >= start_of_1994 && _1 < start_of_1995 && _2 >= 5 && _2 <= 7 && _3 < 24) |
-         transform(_4 * _2) | sum();
-}
-
-// Groups come in order of first appearance, so ORDER BY sorts the few results.
-report query_1(context& ctx, const device_table& t) {
-  const auto summaries = zip(t.quantity, t.price, t.discount, t.tax) | transform(summarize{});
-  return zip(t.status, t.ship_date, summaries) | on(ctx) | where(_2 <= last_day_of_report) |
-         group_by(_1, transform(_3) | sum()) | sort_by(_1);
-}
-
-// A filtered table keeps its origins, so index_in gives a row of the whole table of orders.
-ranking query_3(context& ctx, const customers<device_column>& c, const orders<device_column>& o,
-                const device_table& t) {
-  const auto buyers = zip(c.id, c.segment) | where(_2 == building) | transform(_1);
-  const auto placed = zip(o.id, o.customer, o.date) | where(_3 < mid_march_1995) |
-                      where_in(buyers, _2) | transform(_1);
-  return zip(t.order | index_in(placed), t.ship_date, t.price, t.discount) | on(ctx) |
-         where(_1 >= 0 && _2 > mid_march_1995) | group_by(_1, transform(_3 * (100 - _4)) | sum()) |
-         top_k(10, _2);
-}
-
 struct database {
   customers<host_column> c;
   orders<host_column> o;
   host_table t;
 };
 
-database generate(int order_count) {
+inline database generate(int order_count) {
   std::mt19937 random(1);
   const auto between = [&](int lo, int hi) {
     return std::uniform_int_distribution(lo, hi)(random);
@@ -189,47 +156,4 @@ database generate(int order_count) {
   return all;
 }
 
-void print(const report& groups) {
-  std::cout << "status  lines  quantity         price    discounted       charged"
-               "  mean quantity  mean price  mean discount\n";
-  for (const auto& [status, total] : groups) {
-    const auto cell = [](int width, std::int64_t amount, std::int64_t per) {
-      std::cout << std::setw(width) << static_cast<double>(amount) / static_cast<double>(per);
-    };
-    std::cout << static_cast<char>(status >> 8) << ' ' << static_cast<char>(status & 255)
-              << std::setw(10) << total.lines << std::setw(10) << total.quantity;
-    cell(14, total.price, 100);
-    cell(14, total.discounted, 10'000);
-    cell(14, total.charged, 1'000'000);
-    cell(15, total.quantity, total.lines);
-    cell(12, total.price, 100 * total.lines);
-    cell(15, total.discount, 100 * total.lines);
-    std::cout << '\n';
-  }
-}
-
-void query(recipe::arguments args) {
-  if (!args.empty()) throw std::runtime_error("query takes no arguments");
-  context ctx;
-  const auto [c, o, t] = generate(75'000);
-  const device_table table{t.order, t.ship_date, t.quantity, t.price, t.discount, t.tax, t.status};
-
-  const std::int64_t revenue = query_6(ctx, table);
-  recipe::require_agreement(revenue == query_6_by_loop(t), "query 6");
-  std::cout << std::fixed << std::setprecision(2) << "query 6: revenue "
-            << static_cast<double>(revenue) / 10'000 << "\nquery 1:\n";
-
-  const report groups = query_1(ctx, table);
-  recipe::require_agreement(groups == query_1_by_loop(t), "query 1");
-  print(groups);
-
-  const ranking best = query_3(ctx, {c.id, c.segment}, {o.id, o.customer, o.date}, table);
-  recipe::require_agreement(best == query_3_by_loop(c, o, t), "query 3");
-  std::cout << "query 3:\n   order     revenue   day\n";
-  for (const auto& [row, total] : best) {
-    std::cout << std::setw(8) << o.id[row] << std::setw(12) << static_cast<double>(total) / 10'000
-              << std::setw(6) << o.date[row] << '\n';
-  }
-}
-
-int main(int argc, char** argv) { return recipe::run(argc, argv, query); }
+}  // namespace query_checks

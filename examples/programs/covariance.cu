@@ -7,52 +7,21 @@
 #include <algorithm>
 #include <cmath>
 #include <iostream>
-#include <random>
 #include <sluice/sluice.hpp>
 #include <stdexcept>
-#include <utility>
 #include <vector>
 
+#include "checks/covariance.hpp"
 #include "support/recipe.hpp"
 
 using namespace sluice;
+using namespace covariance_checks;
 
 #if defined(SLUICE_BACKEND_HOST)
 constexpr index_t default_size = 300;
 #else
 constexpr index_t default_size = 1000;
 #endif
-
-// A covariance counts as large above this.
-constexpr double large = 0.7;
-
-using entry = cuda::std::tuple<index_t, index_t>;
-
-struct findings {
-  std::vector<double> covariance;
-  std::vector<entry> large_entries;  // above the diagonal
-};
-
-// The loops that the pipelines replace. `x` has n rows and m columns.
-findings by_loop(std::vector<double> x, index_t n, index_t m) {
-  for (index_t j = 0; j < m; ++j) {
-    double total = 0;
-    for (index_t k = 0; k < n; ++k) total += x[(k * m) + j];
-    for (index_t k = 0; k < n; ++k) x[(k * m) + j] -= total / static_cast<double>(n);
-  }
-  std::vector<double> c(m * m);
-  std::vector<entry> large_entries;
-  for (index_t i = 0; i < m; ++i) {
-    for (index_t k = 0; k < n; ++k) {
-      for (index_t j = i; j < m; ++j) c[(i * m) + j] += x[(k * m) + i] * x[(k * m) + j];
-    }
-    for (index_t j = i; j < m; ++j) {
-      c[(j * m) + i] = c[(i * m) + j] /= static_cast<double>(n - 1);
-      if (i < j && c[(i * m) + j] > large) large_entries.emplace_back(i, j);
-    }
-  }
-  return {std::move(c), std::move(large_entries)};
-}
 
 findings by_pipeline(context& ctx, thrust::device_vector<double> samples, index_t n, index_t m) {
   const auto x = matrix(samples, n, m);
@@ -75,20 +44,6 @@ findings by_pipeline(context& ctx, thrust::device_vector<double> samples, index_
 
   return {c | on(ctx) | to<std::vector>(),
           matrix(c, m, m) | on(ctx) | where(_1 > large) | coordinates() | where(_1 < _2)};
-}
-
-// Noise of variance 1 around each column's number. Every 97th column follows an earlier one.
-std::vector<double> made_up_samples(index_t n, index_t m) {
-  std::mt19937 generator(1);
-  std::uniform_real_distribution<double> noise(-std::sqrt(3.0), std::sqrt(3.0));
-  std::vector<double> x(n * m);
-  for (index_t k = 0; k < n; ++k) {
-    for (index_t j = 0; j < m; ++j) {
-      const double own = j % 97 == 96 ? x[(k * m) + (j / 2)] : noise(generator);
-      x[(k * m) + j] = own + static_cast<double>(j);
-    }
-  }
-  return x;
 }
 
 void covariance(recipe::arguments args) {

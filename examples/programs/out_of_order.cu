@@ -11,20 +11,11 @@
 #include <string>
 #include <vector>
 
+#include "checks/out_of_order.hpp"
 #include "support/recipe.hpp"
 
 using namespace sluice;
-
-constexpr index_t height = 300;
-constexpr index_t width = 211;
-
-std::vector<double> made_up_matrix(unsigned seed) {
-  std::mt19937 generator(seed);
-  std::uniform_real_distribution<double> draw(-2, 2);
-  std::vector<double> elements(height * width);
-  for (double& element : elements) element = draw(generator);
-  return elements;
-}
+using namespace out_of_order_checks;
 
 // 1. A[i][j] + B[k][l], over a list of coordinates.
 

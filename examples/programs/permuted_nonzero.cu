@@ -10,20 +10,11 @@
 #include <stdexcept>
 #include <vector>
 
+#include "checks/permuted_nonzero.hpp"
 #include "support/recipe.hpp"
 
 using namespace sluice;
-
-// The loop that the pipeline replaces.
-std::vector<int> by_loop(const std::vector<int>& a, const std::vector<int>& perm) {
-  std::vector<int> b(perm.size());
-  int m = 0;
-  for (int i = 0; i < std::ssize(perm); ++i) {
-    if (a[perm[i]] != 0) b[m++] = i;
-  }
-  b.resize(m);
-  return b;
-}
+using namespace permuted_nonzero_checks;
 
 // `a[perm[i]]` is never stored. An entry of `perm` outside `a` is an index_error.
 thrust::device_vector<int> by_pipeline(context& ctx, const thrust::device_vector<int>& a,
