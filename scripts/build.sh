@@ -118,6 +118,16 @@ use_python_packages() {
   export PATH=$venv/bin:$PATH
 }
 
+# Prints the folder of CCCL 3.5's CMake package, from NVIDIA's wheel.
+install_newer_cccl() {
+  use_python_packages cccl nvidia-cuda-cccl==13.3.5.0.6
+  local prefix
+  prefix=$(python3 -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/nvidia/cu13/cccl
+  # The package looks for its headers here, and the wheel has them one folder up.
+  ln -sfn ../include "$prefix/include"
+  echo "$prefix/lib/cmake/cccl"
+}
+
 # One job a core, as far as memory allows: a unity group can take 3 GiB.
 default_jobs() {
   local cores by_memory

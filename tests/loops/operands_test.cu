@@ -20,7 +20,8 @@ ints counting(int n) {
 
 template <class Expression>
 auto value_of(const Expression& f) {
-  return (repeat(f, 1) | to<std::vector>()).front();
+  const auto values = repeat(f, 1) | to<std::vector>();
+  return values.front();
 }
 
 TEST_F(ScalarOperands, AreReadWhenThePipelineRuns) {

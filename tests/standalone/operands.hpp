@@ -3,6 +3,8 @@
 #pragma once
 
 #include <thrust/device_vector.h>
+#include <iostream>
+#include <span>
 
 #include <array>
 #include <cuda/std/mdspan>
