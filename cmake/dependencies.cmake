@@ -141,6 +141,8 @@ function(sluice_find_dependencies)
       APT librange-v3-dev
       URL https://github.com/ericniebler/range-v3/archive/refs/tags/0.12.0.tar.gz
       SHA256 015adb2300a98edfceaf0725beec3337f542af4915cec4d0b89fa0886f4ba9cb)
+  endif()
+  if(SLUICE_BUILD_TESTS OR SLUICE_BUILD_PYTHON)
     sluice_require(
       dlpack
       TARGET dlpack::dlpack
@@ -148,6 +150,8 @@ function(sluice_find_dependencies)
       APT libdlpack-dev
       URL https://github.com/dmlc/dlpack/archive/v1.3.tar.gz
       SHA256 f3d567f885f6c142183afc91a58873b31d0e0b36faa2e45c232b98c74596404f)
+  elseif(SLUICE_BUILD_EXAMPLES)
+    sluice_find_dlpack()
   endif()
   if(SLUICE_BUILD_BENCH)
     sluice_require(

@@ -2,6 +2,7 @@
 
 option(SLUICE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_BUILD_EXAMPLES "Build the recipes" ${PROJECT_IS_TOP_LEVEL})
+option(SLUICE_BUILD_PYTHON "Fetch DLPack for the Python recipe, if it is not installed" OFF)
 option(SLUICE_BUILD_BENCH "Build sluice_bench (CUDA back end only)" OFF)
 option(SLUICE_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 

@@ -27,7 +27,8 @@ if(SLUICE_GROUP_RECIPES)
                       PROGRAMS)
   add_library(recipe_groups OBJECT ${groups})
   sluice_configure_target(recipe_groups)
-  target_link_libraries(recipe_groups PRIVATE recipe_support $<TARGET_NAME_IF_EXISTS:sluice::mpi>)
+  target_link_libraries(recipe_groups PRIVATE recipe_support dlpack::dlpack
+                                              $<TARGET_NAME_IF_EXISTS:sluice::mpi>)
   use_curand(recipe_groups)
   # Only the real main() may leave out its return.
   target_compile_options(
@@ -70,7 +71,9 @@ foreach(source IN LISTS recipes)
   endif()
 endforeach()
 
-add_subdirectory(python)
+if(TARGET dlpack::dlpack)
+  add_subdirectory(python)
+endif()
 
 if(TARGET recipe_random_fill)
   use_curand(recipe_random_fill)

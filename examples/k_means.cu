@@ -12,8 +12,9 @@ int main() {
   thrust::device_vector<int> owner(n, -1);
   thrust::device_vector<int> nearest(n);
   scalar<index_t> moved;
-  const auto distance = [p = view(x), c = view(centre)]
-      SLUICE_FN(index_t i, index_t j) { return fabs(p[i] - c[j]); };
+  const auto p = view(x);
+  const auto c = view(centre);
+  const auto distance = [=] SLUICE_FN(index_t i, index_t j) { return fabs(p[i] - c[j]); };
 
   context ctx;
   auto round = ctx.record([&] {

@@ -1,5 +1,6 @@
 add_library(recipe_python MODULE above.cu)
 sluice_configure_target(recipe_python)
+target_link_libraries(recipe_python PRIVATE dlpack::dlpack)
 set_target_properties(recipe_python PROPERTIES OUTPUT_NAME above CXX_VISIBILITY_PRESET hidden
                                                CUDA_VISIBILITY_PRESET hidden)
 

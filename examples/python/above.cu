@@ -1,7 +1,10 @@
 // A pipeline behind a C interface, for Python's ctypes. The caller owns all the memory, so any
 // array library can call it with no copy. above.py is the other half.
+#include <dlpack/dlpack.h>
+
+#include <cstdint>
 #include <exception>
-#include <sluice/sluice.hpp>
+#include <sluice/interop/dlpack.hpp>
 #include <string>
 
 using namespace sluice;
@@ -22,6 +25,18 @@ const char* message_of(const Work& work) noexcept {
 }
 
 auto positions_above(float threshold) { return where(_1 > threshold) | indices(); }
+
+// A packed tensor of any rank as a vector, whose length is kept in `size`. Any other is unchanged.
+DLTensor flattened(const DLTensor& tensor, std::int64_t& size) {
+  size = 1;
+  for (int axis = tensor.ndim - 1; axis >= 0; --axis) {
+    const bool skips =
+        tensor.strides != nullptr && tensor.shape[axis] > 1 && tensor.strides[axis] != size;
+    if (skips && size != 0) return tensor;
+    size *= tensor.shape[axis];
+  }
+  return {tensor.data, tensor.device, 1, tensor.dtype, &size, nullptr, tensor.byte_offset};
+}
 
 }  // namespace
 
@@ -54,6 +69,28 @@ extern "C" {
                                                          index_t room, index_t* count) {
   return message_of([&] {
     host_span(values, size) | positions_above(threshold) | into(host_span(out, room), count);
+  });
+}
+
+/// The same for DLPack tensors. `values` is packed, or a matrix whose rows are strided.
+[[gnu::visibility("default")]] const char* above_dlpack(const DLTensor* values, float threshold,
+                                                        const DLTensor* out, const DLTensor* count,
+                                                        stream_t stream) {
+  return message_of([&] {
+    std::int64_t size = 0;
+    const DLTensor given = flattened(*values, size);
+    if (given.device.device_type == kDLCPU) {
+      const auto store =
+          positions_above(threshold) | into(host_span<index_t>(*out), host_span<index_t>(*count));
+      given.ndim == 2 ? host_matrix<float>(given) | store : host_span<float>(given) | store;
+    } else {
+      // [begin dlpack]
+      const auto store = on(stream) | positions_above(threshold) |
+                         into(device_span<index_t>(*out), device_span<index_t>(*count));
+      given.ndim == 2 ? device_matrix<float>(given) | store : device_span<float>(given) | store;
+      sluice::sync(stream);
+      // [end dlpack]
+    }
   });
 }
 

@@ -1,7 +1,8 @@
 """Calls the pipeline of above.cu on arrays of NumPy, PyTorch, CuPy or PyCUDA, with no copy.
 
-Each method gives the flat positions of the values above a threshold, as an int64 array of the
-caller's library. `room` limits the memory for them; by default there is room for every position.
+`dlpack` takes any library's. Each of the others gives the flat positions of the values above a
+threshold, as an int64 array of the caller's library. `room` limits the memory for them; by default
+there is room for every position.
 """
 
 import ctypes
@@ -9,6 +10,13 @@ import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
+
+DLPACK_CPU = 1
+LEGACY_STREAM = 1  # in DLPack, 0 names no stream
+
+capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
 
 
 class SluiceError(RuntimeError):
@@ -49,6 +57,8 @@ class Above:
         library.above_on_host.restype = ctypes.c_char_p
         library.above_on_device.argtypes = [*arguments, pointer]
         library.above_on_device.restype = ctypes.c_char_p
+        library.above_dlpack.argtypes = [pointer, ctypes.c_float, pointer, pointer, pointer]
+        library.above_dlpack.restype = ctypes.c_char_p
         library.built_for_gpu.restype = ctypes.c_bool
         self._library = library
         self.built_for_gpu: bool = library.built_for_gpu()
@@ -58,6 +68,22 @@ class Above:
         if not self.built_for_gpu:
             raise SluiceError("this library has the host back end; build it with the CUDA one")
         if error := self._library.above_on_device(*values, threshold, *out, count, stream):
+            raise SluiceError(error.decode())
+
+    def dlpack(self, values: Any, threshold: float, out: Any, count: Any, stream: int = 0) -> None:
+        """Writes the positions to `out`, and their number to `count`, which are int64 vectors.
+
+        On a GPU it runs on `stream`, after the work that each tensor's library has queued.
+        """
+        stream = stream or LEGACY_STREAM
+        capsules = []  # each keeps its tensor's description alive
+        for tensor in (values, out, count):
+            on_cpu = tensor.__dlpack_device__()[0] == DLPACK_CPU
+            if not on_cpu and not self.built_for_gpu:
+                raise SluiceError("this library has the host back end; build it with the CUDA one")
+            capsules.append(tensor.__dlpack__(stream=None if on_cpu else stream))
+        first, *others = (capsule_pointer(capsule, b"dltensor") for capsule in capsules)
+        if error := self._library.above_dlpack(first, threshold, *others, stream):
             raise SluiceError(error.decode())
 
     def numpy(self, array: Any, threshold: float, room: int | None = None) -> Any:

@@ -51,6 +51,26 @@ def check(above: Callable[..., Any], values: Any, doubles: Any) -> int:
     return len(hits)
 
 
+def check_dlpack(library: Above, module: Any, values: Any, stream: int = 0, **place: str) -> None:
+    """`module` is the array library, and `place` says where it makes the results."""
+    out = module.zeros(SIZE, dtype=module.int64, **place)
+    count = module.zeros(1, dtype=module.int64, **place)
+    rows = values.reshape(-1, 64)
+    for tensor in (values, values[:0], values.reshape(4, -1, 8), rows[:, 3:40]):
+        library.dlpack(tensor, THRESHOLD, out, count, stream)
+        expected = loop_above(tensor.flatten().tolist())
+        require(out[: int(count[0])].tolist() == expected, "DLPack and the loop differ")
+
+    def refuses(text: str, tensor: Any, hits: Any) -> None:
+        require_refusal(
+            SluiceError, text, lambda: library.dlpack(tensor, THRESHOLD, hits, count, stream)
+        )
+
+    refuses("must be float32, but it is int64", out, out)
+    refuses("column stride must be 1", rows.T, out)
+    refuses("capacity of 3", values, out[:3])
+
+
 def try_numpy(library: Above) -> int:
     import numpy as np
 
@@ -59,6 +79,7 @@ def try_numpy(library: Above) -> int:
     same = np.array_equal(library.numpy(rows, THRESHOLD), np.flatnonzero(rows > THRESHOLD))
     require(same, "the pipeline and numpy.flatnonzero differ")
     require_refusal(ValueError, "row-major", lambda: library.numpy(rows.T, THRESHOLD))
+    check_dlpack(library, np, values)
     return check(library.numpy, values, values.astype(np.float64))
 
 
@@ -78,6 +99,7 @@ def try_torch(library: Above) -> int:
         require(torch.equal(hits, expected), "the pipeline and torch.nonzero differ")
         on_cpu = library.torch(values.cpu(), THRESHOLD)
         require(torch.equal(on_cpu, expected.cpu()), "a CPU tensor gives other hits")
+        check_dlpack(library, torch, values, torch.cuda.current_stream().cuda_stream, device="cuda")
         return check(library.torch, values, values.double())
 
 
@@ -91,6 +113,7 @@ def try_cupy(library: Above) -> int:
         hits = library.cupy(values, THRESHOLD)
         same = cupy.array_equal(hits, cupy.flatnonzero(values > THRESHOLD))
         require(bool(same), "the pipeline and cupy.flatnonzero differ")
+        check_dlpack(library, cupy, values, cupy.cuda.get_current_stream().ptr)
         return check(library.cupy, values, values.astype(cupy.float64))
 
 

@@ -34,6 +34,24 @@ TEST_F(StreamsPage, ALengthStaysOnTheDevice) {
   EXPECT_EQ(result, 320);
 }
 
+TEST_F(StreamsPage, ARecordingIsReplayed) {
+  context ctx;
+  const auto field = make_field();
+  buffer<int> hot(cells);
+  // [begin record]
+  scalar<float> level(0.5F);
+  auto search =
+      ctx.record([&] { field | on(ctx) | where(_1 > level) | indices<int>() | into(hot); });
+
+  search.run();
+  const index_t over_half = hot.size();
+  level.set(1.5F);
+  search.run();  // sees the new level
+  // [end record]
+  EXPECT_EQ(over_half, 2);
+  EXPECT_EQ(hot.size(), 1);
+}
+
 #if !defined(SLUICE_BACKEND_HOST)
 TEST_F(StreamsPage, AGraphIsReplayed) {
   context ctx;

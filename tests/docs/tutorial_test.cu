@@ -107,6 +107,22 @@ TEST_F(Tutorial, NoWaiting) {
   EXPECT_EQ(result, 7);
 }
 
+TEST_F(Tutorial, AWholeLoop) {
+  auto heat = readings();
+  context ctx;
+  // [begin whole_loop]
+  scalar<float> hottest;
+  auto cool = ctx.record([&] {
+    heat | on(ctx) | transform(_1 * 0.5F) | into(heat);
+    heat | on(ctx) | max(0.0F).into(hottest);
+  });
+  cool.run_while(hottest > 0.3F);  // four rounds; returns at once
+
+  const float result = hottest.get();  // 0.25
+  // [end whole_loop]
+  EXPECT_EQ(result, 0.25F);
+}
+
 TEST_F(Tutorial, Errors) {
   const auto heat = readings();
   context ctx;

@@ -1,11 +1,15 @@
 // Sorts, groups and ranks on shards of host data, in seeded random parts, against serial loops.
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
 #include <functional>
 #include <map>
 #include <optional>
 #include <random>
+#include <sstream>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 #include "mpi/ranks.hpp"
@@ -182,6 +186,34 @@ TEST(ShardReductions, GiveSeveralResultsAndMoments) {
     EXPECT_NEAR(average, exact, 1e-9 * (1 + std::abs(exact)));
     EXPECT_NEAR(spread, squares / n, 1e-9 * squares / n);
   });
+}
+
+TEST(ShardComposing, AdaptorsCachesPlansAndPrinting) {
+  const auto best_first = adaptor([](const auto& in) { return in | sort(_1 > _2); });
+  const auto items =
+      shard(MPI_COMM_WORLD, iota(2 * test::rank(), (2 * test::rank()) + 2)) | on(host);
+  const int last = (2 * test::ranks()) - 1;
+  EXPECT_EQ(items | (cache() | best_first | indices() | first()), last);
+  EXPECT_THAT(items | best_first | explain(sum()), testing::HasSubstr("MPI_"));
+
+  std::ostringstream text;
+  text << (items | best_first);
+  const int own = last - (2 * test::rank());
+  EXPECT_EQ(text.str(), "[" + std::to_string(own) + ", " + std::to_string(own - 1) + "]");
+}
+
+struct wide_record {
+  int key;
+  std::array<std::byte, 4092> padding;
+};
+
+// On two ranks, the half that moves is one message of over 2^31 bytes.
+TEST(ShardSort, HugeMessage) {
+  constexpr int n = (1 << 20) + 2;
+  const auto records = shard(MPI_COMM_WORLD, iota(test::is_last_rank() ? n : 0)) | on(host) |
+                       transform([](int i) { return wide_record{n - 1 - i, {}}; });
+  const auto keys = records | sort_by(&wide_record::key) | transform(&wide_record::key);
+  EXPECT_EQ(keys | enumerate() | where(_1 == _2) | count(), n);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 sluice_add_test_folder(property)
 # Plain C++, which compiles range-v3 several times faster than nvcc does.
-target_sources(property_tests PRIVATE check.cpp model.cpp model_keys.cpp sample.cpp)
+target_sources(property_tests PRIVATE check.cpp model.cpp model_batches.cpp model_keys.cpp sample.cpp)
 
 set(SLUICE_COMPOSITION_SEED "" CACHE STRING "The seed of the random compositions, if not the default")
 set(SLUICE_COMPOSITIONS "" CACHE STRING "The number of random compositions, if not the default")

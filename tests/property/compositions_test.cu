@@ -13,10 +13,10 @@
 // The defaults meet every source, terminal, storing stage and look-up, and show the origins of a
 // `counted`.
 #if !defined(SLUICE_COMPOSITION_SEED)
-#define SLUICE_COMPOSITION_SEED 82
+#define SLUICE_COMPOSITION_SEED 334
 #endif
 #if !defined(SLUICE_COMPOSITIONS)
-#define SLUICE_COMPOSITIONS 11
+#define SLUICE_COMPOSITIONS 18
 #endif
 
 namespace property::composed {

@@ -229,6 +229,7 @@ model model::inclusive_sum_by_key() const {
 
 model model::each(const std::vector<int>& offsets, model (*body)(const model&)) const {
   model result;
+  result.has_pairs_ = body(model{}).has_pairs_;
   for (std::size_t group = 0; group + 1 < offsets.size(); ++group) {
     const auto members = entries_ | views::take(offsets[group + 1]) | views::drop(offsets[group]);
     const model part = body(with(members, false));

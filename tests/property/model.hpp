@@ -78,6 +78,17 @@ class model {
   [[nodiscard]] model inclusive_sum_by_key() const;
   [[nodiscard]] model each(const std::vector<int>& offsets, model (*body)(const model&)) const;
 
+  // Groups that are not given by offsets, and what runs inside them.
+  [[nodiscard]] model with_group(const std::vector<int>& offsets) const;
+  /// For a `body` that reduces.
+  [[nodiscard]] model each_window(number width, model (*body)(const model&)) const;
+  /// Where `key` changes, and both ends.
+  [[nodiscard]] std::vector<int> chunk_offsets(function key) const;
+  [[nodiscard]] model nth_smallest(number k, number fallback) const;
+  [[nodiscard]] model count_and_sum() const;
+  /// n times the mean, plus n squared times the variance: a whole number.
+  [[nodiscard]] model scaled_moments() const;
+
   // Unsorted keys.
   [[nodiscard]] model distinct(function key) const;
   [[nodiscard]] model group_ids(function key) const;

@@ -26,7 +26,7 @@ static_assert(space_of<cuda::host_buffer<int>> == detail::memory_space::host);
 TEST_F(Rapids, AFilterAGroupByAndASortTakeTheirScratchFromThePool) {
   const rmm::cuda_stream stream(rmm::cuda_stream::flags::non_blocking);
   const rmm::mr::pool_memory_resource pool(rmm::mr::cuda_memory_resource{}, 64 << 20);
-  rmm::mr::statistics_resource_adaptor metered(pool);
+  rmm::mr::statistics_resource_adaptor resource(pool);
 
   constexpr int n = 100'000;
   rmm::device_uvector<int> price(n, stream, pool);
@@ -36,14 +36,16 @@ TEST_F(Rapids, AFilterAGroupByAndASortTakeTheirScratchFromThePool) {
   std::vector<index_t> expected(7);
   for (int i = 0; i < n; i += 2) expected[i % 7] += i;
   {
-    context ctx(stream, metered);
+    // [begin rmm]
+    context ctx(stream, resource);
     iota(n) | on(ctx) | into(price);
     price | on(ctx) | where(_1 % 2 == 0) | group_by(_1 % 7, sum()) | sort_by(_1) |
         into(zip(store, revenue), stores);
-    EXPECT_GT(metered.get_bytes_counter().value, 0);
+    // [end rmm]
+    EXPECT_GT(resource.get_bytes_counter().value, 0);
     EXPECT_EQ(stores.get(), 7);
   }
-  EXPECT_EQ(metered.get_bytes_counter().value, 0);
+  EXPECT_EQ(resource.get_bytes_counter().value, 0);
   EXPECT_EQ(store | on(stream) | gather(revenue) | to<std::vector>(), expected);
 }
 

@@ -44,9 +44,11 @@ inline constexpr bool hides_result_type = false;
 
 template <class Record, class Member>
 struct member_reader {
-  Member Record::* member;
+  using pointer = Member Record::*;  // nvcc would respell this in a way that g++ warns of
 
-  member_reader(Member Record::* given) : member(given) {}  // NOLINT(google-explicit-constructor)
+  pointer member;
+
+  member_reader(pointer given) : member(given) {}  // NOLINT(google-explicit-constructor)
 
   SLUICE_FN const Member& operator()(const Record& record) const { return record.*member; }
 };

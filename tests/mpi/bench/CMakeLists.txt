@@ -1,5 +1,8 @@
-# tests/mpi/bench/run builds this on request.
+# The scripts in this folder build these on request.
 set(CMAKE_CXX_FLAGS_RELEASE "-O3 -DNDEBUG")
 sluice_add_program(mpi_bench scaling.cpp)
-target_link_libraries(mpi_bench PRIVATE sluice::mpi)
-set_target_properties(mpi_bench PROPERTIES EXCLUDE_FROM_ALL ON)
+sluice_add_program(mpi_exchange_bench exchange.cpp)
+foreach(target mpi_bench mpi_exchange_bench)
+  target_link_libraries(${target} PRIVATE sluice::mpi)
+  set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+endforeach()

@@ -2,7 +2,6 @@
 // each pipeline. Usage: mpi_bench [LOG2_ITEMS_A_RANK]
 #include <mpi.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <cstdio>
@@ -11,35 +10,16 @@
 #include <string_view>
 #include <vector>
 
+#include "timing.hpp"
+
 using namespace sluice;
+using namespace bench;
 
 namespace {
 
 constexpr double seconds_a_row = 0.6;
 constexpr std::size_t fewest_samples = 5;
 constexpr std::size_t most_samples = 2001;
-
-int world(int (*query)(MPI_Comm, int*)) {
-  int value = 0;
-  query(MPI_COMM_WORLD, &value);
-  return value;
-}
-
-/// The time of the slowest rank.
-template <class Work>
-double seconds_of(const Work& work) {
-  MPI_Barrier(MPI_COMM_WORLD);
-  const double start = MPI_Wtime();
-  work();
-  double seconds = MPI_Wtime() - start;
-  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-  return seconds;
-}
-
-double median(std::vector<double> samples) {
-  std::ranges::sort(samples);
-  return samples[samples.size() / 2];
-}
 
 /// `run(source)` gives a number. The two forms take turns, so that both see the same machine.
 template <class Run>

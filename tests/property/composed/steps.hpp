@@ -2,7 +2,9 @@
 // does to the facts `f`, with Sluice, and with the model.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <cuda/functional>
@@ -47,6 +49,17 @@ struct counted_up {
   SLUICE_FN number operator()(number x, index_t i) const { return x + i; }
 };
 
+struct same_slow_key {
+  SLUICE_FN bool operator()(number a, number b) const { return slow_key{}(a) == slow_key{}(b); }
+};
+
+/// `model::scaled_moments`, for four items.
+struct scaled_moments {
+  SLUICE_FN int operator()(double mean, double variance) const {
+    return static_cast<int>(lround((4 * mean) + (16 * variance)));
+  }
+};
+
 /// A callable, in the form that the model takes.
 template <std::invocable<number> F>
 number call(number x) {
@@ -64,6 +77,20 @@ inline model totals_before(const model& group) { return group.exclusive_sum(0); 
 inline model totals_of_some(const model& group) {
   return group.where(call<modulo_three>).inclusive_sum();
 }
+
+inline model by_last_digit(const model& group) { return group.sort_by(call<last_digit>); }
+inline model totals_of_best(const model& group) {
+  return group.where(call<modulo_three>).sort_by(opposite).take(33).inclusive_sum();
+}
+inline model runners_up(const model& group) {
+  return group.sort_by(unchanged).take(4).drop(1).enumerate();
+}
+inline model median(const model& group) {
+  return group.nth_smallest(std::max<number>(group.size() - 1, 0) / 2, 0);
+}
+inline model third(const model& group) { return group.nth_smallest(2, 0); }
+inline model count_and_total(const model& group) { return group.count_and_sum(); }
+inline model moments(const model& group) { return group.scaled_moments(); }
 
 enum family : std::uint8_t {
   storing,    // scans, sorts, runs and groups
@@ -160,6 +187,36 @@ inline constexpr std::tuple stage_table{
   STAGE(storing, whole_scalars, f.summed().resized(),
         in.rows_of(p) | each(exclusive_scan()),
         p.renumbered().each(in.row_offsets(), totals_before)),
+  STAGE(storing, whole_scalars, f.filtered(),
+        in.groups_of(p) | each(sort_by(last_digit{})),
+        p.renumbered().each(in.offsets, by_last_digit)),
+  STAGE(storing, whole_scalars, f.summed().filtered(),
+        in.groups_of(p) | each(where(modulo_three{}) | top_k(33) | inclusive_scan()),
+        p.renumbered().each(in.offsets, totals_of_best)),
+  STAGE(storing, whole_scalars, f.paired().resized(),
+        in.rows_of(p) | each(bottom_k(4) | drop(1) | enumerate()),
+        p.renumbered().each(in.row_offsets(), runners_up)),
+  STAGE(storing, whole_scalars, f.paired().filtered(),
+        in.groups_of(p) | each(with_group()),
+        p.renumbered().with_group(in.offsets)),
+  STAGE(storing, whole_scalars, f.resized(),
+        in.groups_of(p) | each(quantile(0.5, 0)),
+        p.renumbered().each(in.offsets, median)),
+  STAGE(storing, whole_scalars, f.resized(),
+        in.rows_of(p) | each(nth_smallest(2, 0)),
+        p.renumbered().each(in.row_offsets(), third)),
+  STAGE(storing, whole_scalars, f.summed().paired().filtered(),
+        chunk_by(p, same_slow_key{}) | each(reduce_all(count(), sum())),
+        p.renumbered().each(p.chunk_offsets(call<slow_key>), count_and_total)),
+  STAGE(storing, whole_scalars, f.resized(),
+        windows(p, 37) | each(sluice::max()),
+        p.each_window(37, greatest)),
+  STAGE(storing, whole_scalars, f.as(int32).up_to(50'000).resized(),
+        windows(p | transform(scrambled{}), 4) | each(reduce_all(mean(), variance())) | transform(scaled_moments{}),
+        p.transform(call<scrambled>).each_window(4, moments)),
+  STAGE(storing, scalars, f.resized(), p | bottom_k(in.k), p.sort_by(unchanged).take(in.k)),
+  STAGE(storing, scalars, f, p | enumerate() | shuffle(7) | sort_by(_1) | transform(_2), p),
+  STAGE(storing, any_items, f, p | cache(), p),
   STAGE(storing, scalars, f.filtered(), p | distinct(slow_key{}), p.distinct(call<slow_key>)),
   STAGE(storing, scalars, f.numbered(), p | group_ids(slow_key{}), p.group_ids(call<slow_key>)),
   STAGE(storing, scalars, f.summed().paired().filtered(),

@@ -102,9 +102,10 @@ void scan_blocks(Exec& exec, const States& states, const window_blocks& blocks, 
       op, window_writer<Reducer, Writer>{suffixes, blocks, fold, out});
 }
 
-/// `segmented_reduce`, for a bounded number of windows and a commutative reducer.
+/// `segmented_reduce`, for a bounded number of windows and a commutative reducer. That comes by
+/// value, since g++ takes a reference to an empty one for uninitialised.
 template <any_execution Exec, any_flow Flow, reducer Reducer, writer Writer>
-void reduce_windows(Exec& exec, const Flow& in, const window_groups& windows, const Reducer& fold,
+void reduce_windows(Exec& exec, const Flow& in, const window_groups& windows, Reducer fold,
                     const Writer& out) {
   using state = typename Reducer::state;
   const window_blocks blocks{
