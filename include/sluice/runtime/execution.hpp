@@ -49,7 +49,8 @@ struct finish_signal {
 /// must not be followed. The second pass is live, or only preloads the kernels.
 class execution {
  public:
-  execution(const placement& where, memory_space memory, bool synchronizes, bool reads_scalars);
+  execution(const placement& where, memory_space memory, bool synchronizes,
+            bool reads_scalars = false);
   execution(const execution&) = delete;
   execution& operator=(const execution&) = delete;
   ~execution();

@@ -9,6 +9,7 @@
 #include <sluice/algorithms/sort/sort.hpp>
 #include <sluice/backend/reduce.hpp>
 #include <sluice/backend/scan.hpp>
+#include <sluice/base/search.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -44,6 +45,12 @@ struct start_search {
 struct counted_digit {
   int shift;
   std::int32_t values;
+
+  /// The highest digit of the low `bits`.
+  static counted_digit leading(int bits) {
+    const int width = bits < counted_digit_bits ? bits : counted_digit_bits;
+    return {bits - width, 1 << width};
+  }
 };
 
 struct candidate_digit_step : step {
@@ -100,8 +107,7 @@ auto rank_candidates([[maybe_unused]] Exec& exec, const Flow& in,
     auto* counts = exec.template temporary<index_t>(1 << counted_digit_bits);
     auto* ends = exec.template temporary<index_t>(1 << counted_digit_bits);
     for (int left = 8 * key_bytes<value>; left > 0; left -= counted_digit_bits) {
-      const int width = left < counted_digit_bits ? left : counted_digit_bits;
-      const counted_digit digit{left - width, 1 << width};
+      const counted_digit digit = counted_digit::leading(left);
       count_bins(exec, keys.map(candidate_digit_step{{}, search, digit}), digit.values, counts);
       sum_counts(exec, detail::source_flow<true>(pointer_reader<index_t>{counts}, {digit.values}),
                  ends);

@@ -4,7 +4,7 @@
 
 #include <sluice/algorithms/reduce/branches.hpp>
 #include <sluice/interop/mpi/parts.hpp>
-#include <sluice/interop/mpi/sort.hpp>
+#include <sluice/interop/mpi/select_rank.hpp>
 #include <sluice/terminals/count.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::mpi {

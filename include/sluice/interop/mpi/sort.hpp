@@ -135,21 +135,4 @@ auto apply_across(Exec& exec, team& ranks, const sort_stage<KeyFn, Cmp>& op, con
   }
 }
 
-/// `detail::select_rank` for the whole sequence: the item is on one rank, and the others have none.
-template <any_execution Exec, any_flow Flow, class Rank>
-auto select_rank(Exec& exec, team& ranks, const Flow& in, const Rank& rank_among, const char* op) {
-  using value = typename Flow::value_type;
-  const sort_stage<own_value, std::less<>> ascending{};
-  const auto own = mpi::compact_and_sync(exec, in, op);
-  const index_t items = own.length.bound;
-  const index_t total = mpi::count_parts(exec, ranks, items).total();
-  const index_t target = min_index(rank_among(total), total);
-  const value* sorted = mpi::sort_part<false>(exec, ascending, own, items).values;
-  const auto cuts =
-      mpi::find_cuts(exec, ranks, sorted, items, mpi::order_of<Exec::memory, value>(ascending),
-                     {target, target + 1}, op);
-  return detail::source_flow<true>(pointer_reader<value>{sorted + cuts.front()},
-                                   {cuts.back() - cuts.front()});
-}
-
 }  // namespace sluice::detail::inline SLUICE_ABI::mpi
