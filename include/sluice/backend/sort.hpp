@@ -5,6 +5,9 @@
 //   `no_payload`. It writes nothing past the real length.
 // merge_sort(exec, entries, length, before)
 //   A stable sort that may overwrite `entries`. Gives the array that holds the result.
+// sort_short_rows(exec, flow, rows, k, writer)
+//   Sorts each of some `equal_groups` of an unfiltered flow of unsigned integers, stably. For j <
+//   k, puts the position of row r's j-th least at r * k + j. 0 < k <= width <= `longest_short_row`.
 // tile_minima(exec, flow, shift, out)
 //   The least of each 2^shift items of an unfiltered flow of unsigned integers.
 // least_positions(exec, keys, length, k, positions)
@@ -18,5 +21,6 @@
 #include <sluice/backend/cuda/sort/merge_sort.cuh>
 #include <sluice/backend/cuda/sort/radix_select.cuh>
 #include <sluice/backend/cuda/sort/radix_sort.cuh>
+#include <sluice/backend/cuda/sort/short_rows.cuh>
 #include <sluice/backend/cuda/sort/tile_minima.cuh>
 #endif

@@ -7,11 +7,22 @@
 
 namespace sluice::detail::inline SLUICE_ABI {
 
-/// The count, the mean and, if `Order` is 2, the sum of squared deviations from that.
+/// A count, and the sums of the items' deviations from `origin` and, if `Order` is 2, of their
+/// squares. The origin is an item or a mean of some, so that single items join with no division.
 template <int Order>
 struct moments {
   double count = 0;
-  cuda::std::array<double, Order> values{};
+  double origin = 0;
+  cuda::std::array<double, Order> sums{};
+
+  /// The same, about their mean.
+  [[nodiscard]] SLUICE_FN moments centred() const {
+    if (sums[0] == 0) return *this;
+    const double offset = sums[0] / count;
+    moments about_mean{count, origin + offset};
+    if constexpr (Order == 2) about_mean.sums[1] = sums[1] - (sums[0] * offset);
+    return about_mean;
+  }
 };
 
 template <int Order>
@@ -20,6 +31,11 @@ struct moments_reducer {
   using result = double;
   static constexpr bool is_builtin = true;
 
+  /// Rounding errors grow with the items since the origin was last moved to the mean.
+  static constexpr double longest_run = 1 << 20;
+  /// That many squares of this cannot overflow.
+  static constexpr double widest_gap = 1e150;
+
   double ddof;
 
   [[nodiscard]] SLUICE_FN static state identity() { return {}; }
@@ -27,32 +43,44 @@ struct moments_reducer {
   SLUICE_DETAIL_MAY_CALL_HOST
   template <class T>
   [[nodiscard]] SLUICE_FN static state lift(const T& value) {
-    return {1, {static_cast<double>(static_cast<comparable_t<T>>(value))}};
+    return {1, static_cast<double>(static_cast<comparable_t<T>>(value))};
   }
 
   [[nodiscard]] SLUICE_FN static state combine(const state& a, const state& b) {
-    if (b.count == 0) return a;
-    state both{a.count + b.count};
-    const double share = b.count / both.count;
-    const double gap = b.values[0] - a.values[0];
-    // An infinite gap, from an infinite mean or from overflow, would turn the update into NaN.
-    both.values[0] = cuda::std::isfinite(gap)
-                         ? a.values[0] + (gap * share)
-                         : (a.values[0] * (a.count / both.count)) + (b.values[0] * share);
-    if constexpr (Order == 2)
-      both.values[1] = a.values[1] + b.values[1] + ((gap * share) * (gap * a.count));
-    return both;
+    const double gap = b.origin - a.origin;
+    if (b.count == 1 && a.count != 0 && a.count < longest_run &&
+        cuda::std::fabs(gap) < widest_gap) {
+      state both{a.count + 1, a.origin, {a.sums[0] + gap}};
+      if constexpr (Order == 2) both.sums[1] = a.sums[1] + (gap * gap);
+      return both;
+    }
+    return b.count == 0 ? a : merge(a.centred(), b.centred());
   }
 
-  [[nodiscard]] SLUICE_FN result finish(const state& total) const {
+  [[nodiscard]] SLUICE_FN result finish(const state& given) const {
+    const state total = given.centred();
     if (total.count > ddof) {
       if constexpr (Order == 1) {
-        return total.values[0];
+        return total.origin;
       } else {
-        if (cuda::std::isfinite(total.values[0])) return total.values[1] / (total.count - ddof);
+        if (cuda::std::isfinite(total.origin)) return total.sums[1] / (total.count - ddof);
       }
     }
     return limits_of<double>::quiet_NaN();
+  }
+
+ private:
+  [[nodiscard]] SLUICE_FN static state merge(const state& a, const state& b) {
+    state both{a.count + b.count};
+    const double share = b.count / both.count;
+    const double gap = b.origin - a.origin;
+    // An infinite gap, from an infinite mean or from overflow, would turn the update into NaN.
+    both.origin = cuda::std::isfinite(gap)
+                      ? a.origin + (gap * share)
+                      : (a.origin * (a.count / both.count)) + (b.origin * share);
+    if constexpr (Order == 2)
+      both.sums[1] = a.sums[1] + b.sums[1] + ((gap * share) * (gap * a.count));
+    return both;
   }
 };
 

@@ -47,7 +47,8 @@ struct selection_reduction : extremum_reduction<no_order, Fallback> {
 
   template <bool NeverEmpty, any_execution Exec, class Segments>
   auto select_in_segments(Exec& exec, const Segments& given) const {
-    const auto in = detail::sort_segments(exec, given, own_value{}, std::less<>{}, name);
+    const auto in = detail::sort_segments(exec, given, own_value{}, std::less<>{}, all_members{},
+                                          demand<>{}, name);
     using value = typename decltype(in.members)::value_type;
     using plain = first_reducer<value, Fallback>;
     using used = std::conditional_t<NeverEmpty && Rank::exists_if_any && plain::is_optional,

@@ -1,7 +1,6 @@
 // Both `top_k` and `bottom_k`: the first k items in a standard order.
 #pragma once
 
-#include <sluice/algorithms/segmented/slice.hpp>
 #include <sluice/algorithms/sort/segmented_sort.hpp>
 #include <sluice/algorithms/sort/top_k_candidates.hpp>
 
@@ -28,9 +27,8 @@ struct first_k_stage : materializing_stage {
   }
 
   template <any_execution Exec, class Segments, any_demand Later>
-  auto apply_to_segments(Exec& exec, const Segments& in, const Later& /*later*/) const {
-    return detail::slice_segments(exec, detail::sort_segments(exec, in, key_fn, Cmp{}, name),
-                                  {0, k}, name);
+  auto apply_to_segments(Exec& exec, const Segments& in, const Later& later) const {
+    return detail::sort_segments(exec, in, key_fn, Cmp{}, k, later, name);
   }
 
  private:

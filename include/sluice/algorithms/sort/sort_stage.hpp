@@ -26,8 +26,8 @@ struct sort_stage : materializing_stage {
   }
 
   template <any_execution Exec, class Segments, any_demand Later>
-  auto apply_to_segments(Exec& exec, const Segments& in, const Later& /*later*/) const {
-    return detail::sort_segments(exec, in, key_fn, cmp, name);
+  auto apply_to_segments(Exec& exec, const Segments& in, const Later& later) const {
+    return detail::sort_segments(exec, in, key_fn, cmp, all_members{}, later, name);
   }
 };
 

@@ -13,4 +13,7 @@ inline constexpr int widest_tile_shift = 10;
 /// The most keys for `least_positions`. Among more, one block would be slower than a sort.
 inline constexpr index_t longest_selection = index_t{1} << 17;
 
+/// The longest row that one block sorts on chip.
+inline constexpr int longest_short_row = 4096;
+
 }  // namespace sluice::detail::inline SLUICE_LIB

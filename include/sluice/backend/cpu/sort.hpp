@@ -2,12 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cuda/cmath>
 #include <functional>
 #include <numeric>
 #include <sluice/backend/common/sort_limits.hpp>
 #include <sluice/backend/cpu/pieces.hpp>
 #include <sluice/backend/cpu/select.hpp>
+#include <sluice/flow/grouping.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 namespace cpu {
@@ -119,6 +121,32 @@ const Entry* merge_sort(Exec& exec, Entry* entries, const extent& length, const 
     std::swap(entries, spare);
   }
   return entries;
+}
+
+template <cpu_execution Exec, dense_flow Flow, writer Writer>
+void sort_short_rows(Exec& exec, const Flow& keys, const equal_groups& rows, index_t k,
+                     const Writer& out) {
+  exec.note_call("a sort of each row on the CPU's threads");
+  if (!exec.is_live()) return;
+  // The key over its column, so that one comparison orders ties too.
+  using entry =
+      std::conditional_t<sizeof(typename Flow::value_type) <= 4, std::uint64_t, __uint128_t>;
+  const index_t width = rows.size;
+  const pieces work(rows.count.get(), cuda::ceil_div(cpu_grain, width));
+  parallel_for(work.count(), [&](index_t piece) {
+    const auto items = keys.items;
+    std::array<entry, longest_short_row> entries;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (index_t row = work.begin(piece); row < work.end(piece); ++row) {
+      for (index_t column = 0; column < width; ++column) {
+        entries[column] = (entry{items((row * width) + column).value} << 32) | column;
+      }
+      if (k < width) std::nth_element(entries.data(), entries.data() + k, entries.data() + width);
+      std::sort(entries.data(), entries.data() + k);
+      for (index_t j = 0; j < k; ++j) {
+        out.put((row * k) + j, (row * width) + static_cast<std::uint32_t>(entries[j]));
+      }
+    }
+  });
 }
 
 template <cpu_execution Exec, dense_flow Flow>
