@@ -6,6 +6,7 @@
 #include "context_state.hpp"
 #include "device_state.hpp"
 #include "fault_log.hpp"
+#include "recording_state.hpp"
 
 namespace sluice::detail::inline SLUICE_LIB {
 namespace {
@@ -43,6 +44,11 @@ void device_cell::require_waitable(const char* op) const {
         "a buffer or scalar cannot be waited for while a graph is captured from the pipeline that "
         "writes it; end the capture and launch the graph first");
   }
+}
+
+void device_cell::use_as_operand() {
+  is_operand_.store(true, std::memory_order_relaxed);
+  if (recording_state* recording = active_recording()) recording->note_use(*this);
 }
 
 void device_cell::written_under(const std::shared_ptr<fault_log>& faults, bool captured) {

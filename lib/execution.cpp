@@ -31,6 +31,10 @@ execution::execution(const placement& where, memory_space memory, bool synchroni
       synchronizes_(synchronizes),
       reads_scalars_(reads_scalars),
       relaxed_(synchronizes && !on_host_ ? ignored_captures::all : ignored_captures::none) {
+  if (active_recording() != nullptr && !is_recorded()) {
+    throw sluice_error(
+        "record: every pipeline in the body must be on(ctx) of the context that records");
+  }
   if (on_host_) {
     claimed_ = &own_claimed_;
     record_ = &own_record_;
@@ -79,27 +83,16 @@ void execution::give_back_after(std::size_t blocks) noexcept {
 
 bool execution::is_recorded() const { return ctx_ != nullptr && ctx_->is_recorded(); }
 
-void execution::check_recordable(const char* terminal) const {
-  if (active_recording() == nullptr) return;
-  if (!is_recorded()) {
-    throw sluice_error(
-        std::string(terminal) +
-        ": inside record, every pipeline must be on(ctx) of the context that records");
-  }
-  if (synchronizes_) {
-    throw sluice_error(std::string(terminal) +
-                       ": this terminal waits, which cannot be recorded; use into(...) instead");
-  }
-}
-
-void execution::record(const char* terminal, std::function<void()> launch) {
-  check_recordable(terminal);
+void execution::record(std::function<void()> launch) {
   leave_plan(pass::plan);
   active_recording()->pipelines.push_back(std::move(launch));
 }
 
 void execution::begin_launch(const char* terminal) {
-  check_recordable(terminal);
+  if (synchronizes_ && is_recorded()) {
+    throw sluice_error(std::string(terminal) +
+                       ": this terminal waits, which cannot be recorded; use into(...) instead");
+  }
   capturing_ = !on_host_ && platform::is_capturing(stream_);
   if (capturing_ && synchronizes_) {
     throw sluice_error(std::string(terminal) +
@@ -257,6 +250,7 @@ int execution::multiprocessors() const { return device_->multiprocessors(); }
 void execution::check(int status, const char* call) { platform::check(status, call); }
 
 void execution::will_read(const device_cell& cell, const char* op) const {
+  if (is_recorded()) active_recording()->note_use(cell);
   if (&cell.owner() == device_) return;
   require_current_device(op, "buffer or scalar", cell.owner().device(), device_->device());
   cell.require_alive();

@@ -12,7 +12,6 @@
 namespace sluice::detail::inline SLUICE_LIB::platform {
 namespace {
 
-/// The first driver whose conditional nodes may hold copies and memsets as well as kernels.
 constexpr int loop_driver = 12040;
 
 std::string version_name(int version) {

@@ -30,6 +30,12 @@ void capture(recording_state& into, const std::function<void()>& body) {
   recording_of_thread = &into;
   try {
     body();
+    into.require_buffers("record");
+    if (into.swapped_a_buffer) {
+      throw sluice_error(
+          "record: a swap of buffers is not recorded; copy one into the other, or record two "
+          "rounds");
+    }
   } catch (...) {
     recording_of_thread = nullptr;
     platform::abandon_capture(stream);
@@ -50,6 +56,31 @@ void refuse_recording(const char* op) {
                      ": this waits, which cannot be recorded; call it before or after record");
 }
 
+void note_swap(buffer_state* swapped) noexcept {
+  if (recording_of_thread == nullptr || swapped == nullptr) return;
+  if (recording_of_thread->buffers.contains(&swapped->length())) {
+    recording_of_thread->swapped_a_buffer = true;
+  }
+}
+
+void recording_state::note_use(const device_cell& cell) {
+  if (auto shared = cell.weak_from_this().lock()) {
+    scalars.insert(std::move(shared));
+  } else {
+    buffers.try_emplace(&cell, cell.lifetime());
+  }
+}
+
+void recording_state::require_buffers(const char* op) const {
+  for (const auto& [length, lifetime] : buffers) {
+    if (!lifetime.expired()) continue;
+    throw sluice_error(
+        std::string(op) +
+        ": a buffer that the recording names was destroyed or reassigned; declare it "
+        "before record, and keep it for as long as the recording runs");
+  }
+}
+
 bool context_state::is_recorded() const {
   return recording_of_thread != nullptr && recording_of_thread->ctx.get() == this;
 }
@@ -66,6 +97,7 @@ void recording_deleter::operator()(recording_state* state) const noexcept {
 replay::replay(recording_state* state, const char* op, index_t rounds) : state_(state) {
   if (state == nullptr) throw sluice_error(std::string(op) + ": the recording was moved from");
   claim_stream(*state->ctx, op);
+  state->require_buffers(op);
   if (rounds < 0) raise({error_kind::size, op, "the number of rounds, {}, is negative"}, rounds);
 }
 

@@ -7,6 +7,7 @@
 #include <random>
 #include <vector>
 
+#include "support/data.hpp"
 #include "support/fixtures.hpp"
 
 namespace {

@@ -110,6 +110,7 @@ const bool cpu_rows = [] {
     add(on + "where, sum", [=](row& bench) { cpu_sum(bench, threads); });
     add(on + "inclusive scan", [=](row& bench) { cpu_scan(bench, threads); });
     add(on + "group_by, 100 keys", [=](row& bench) { cpu_group_by(bench, threads, 100); });
+    add(on + "group_by, 10^4 keys", [=](row& bench) { cpu_group_by(bench, threads, 10'000); });
     add(on + "group_by, 10^6 keys", [=](row& bench) { cpu_group_by(bench, threads, 1'000'000); });
   }
   return true;

@@ -7,6 +7,7 @@
 #include <random>
 #include <stdexcept>
 
+#include "support/data.hpp"
 #include "support/fixtures.hpp"
 
 namespace {
@@ -83,7 +84,7 @@ TEST_F(Recording, AThousandRunsMatchDirectOnes) {
   auto work = ctx.record([&] { recorded.launch(ctx); });
   std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed): repeatable on purpose
   std::vector<int> items(workload::n);
-  for (int round = 0; round < 1000; ++round) {
+  for (int round = 0; round < (test::light() ? 5 : 1000); ++round) {
     for (int& item : items) item = static_cast<int>(random() % 1000);
     const auto limit = static_cast<int>(random() % 1100);
     const auto k = static_cast<int>(random() % 50);
@@ -106,6 +107,7 @@ TEST_F(Recording, AThousandRunsMatchDirectOnes) {
 
 TEST_F(Recording, KeepsItsScratchWhenTheContextOutgrowsIt) {
   test::ledger blocks;
+  blocks.poisons = false;
   {
     context ctx(test::tracking_allocator{&blocks});
     const auto items = test::device_ints({3, 1, 2});
@@ -231,6 +233,33 @@ TEST_F(Recording, RefusesWhatCannotBeRecorded) {
     EXPECT_EQ(rounds.get(), ++expected) << mistake.second;
   }
   EXPECT_EQ(out.size(), 0);
+}
+
+TEST_F(Recording, KeepsScalarsAndRefusesBuffersThatAreGoneOrSwapped) {
+  context ctx;
+  buffer<index_t> front(4);
+  buffer<index_t> back(4);
+  auto work = ctx.record([&] {
+    const scalar<int> step(10);
+    scalar<index_t> total;
+    iota(4) | on(ctx) | transform(_1 * step) | sum().into(total);
+    total | on(ctx) | into(front);
+  });
+  work.run();
+  EXPECT_THAT(test::items_of(front), testing::ElementsAre(60));
+
+  const auto with_temporary = [&] {
+    buffer<index_t> temporary(4);
+    iota(4) | on(ctx) | into(temporary);
+  };
+  const auto ping_pong = [&] {
+    front | on(ctx) | into(back);
+    swap(front, back);
+  };
+  test::expect_error<sluice_error>([&] { (void)ctx.record(with_temporary); }, "was destroyed");
+  test::expect_error<sluice_error>([&] { (void)ctx.record(ping_pong); }, "a swap of buffers");
+  back = buffer<index_t>(4);  // the swap gave it the memory that `work` writes
+  test::expect_error<sluice_error>([&] { work.run(); }, "run: a buffer that the recording names");
 }
 
 TEST_F(Recording, AnExceptionFromTheBodyLeavesNoCaptureOpen) {

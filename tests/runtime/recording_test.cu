@@ -28,7 +28,7 @@ TEST_F(Replay, AllocatesNothing) {
 
 __global__ void add_one(int* value) { ++*value; }
 
-TEST_F(Replay, ALoopOfOwnKernelsReturnsBeforeItHasEnded) {
+TEST_F(Replay, GatedLoopOfOwnKernelsReturnsBeforeItHasEnded) {
   context ctx;
   scalar<int> rounds;
   auto work = ctx.record([&] { add_one<<<1, 1, 0, ctx.stream()>>>(rounds.data()); });
@@ -63,7 +63,7 @@ TEST_F(Replay, AHostFunctionCanRunButNotLoop) {
   EXPECT_EQ(calls, 2);
 }
 
-TEST_F(Replay, AWaitThroughCudaSpoilsOnlyTheRecording) {
+TEST_F(Replay, AFailedCallInTheBodySpoilsOnlyTheRecording) {
   context ctx;
   test::expect_error<sluice_error>(
       [&] { (void)ctx.record([&] { (void)cudaStreamSynchronize(ctx.stream()); }); }, "record");

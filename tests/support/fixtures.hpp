@@ -28,6 +28,7 @@ struct ledger {
   std::map<void*, sluice::buffer<std::uint8_t>> live;
   int allocations = 0;
   int fails_at = -1;
+  bool poisons = true;  // which waits, and so would spoil a capture
 
   void spoil() {
     for (auto& [address, block] : live) poison(block.data(), block.capacity());
@@ -43,7 +44,7 @@ struct tracking_allocator {
   [[nodiscard]] void* allocate(std::size_t bytes, sluice::stream_t /*stream*/) const {
     if (blocks->allocations++ == blocks->fails_at) throw std::bad_alloc();
     sluice::buffer<std::uint8_t> block(static_cast<sluice::index_t>(bytes) + offset);
-    poison(block.data(), block.capacity());
+    if (blocks->poisons) poison(block.data(), block.capacity());
     void* address = block.data() + offset;
     blocks->live.emplace(address, std::move(block));
     return address;

@@ -106,17 +106,21 @@ struct bad_call {};
 
 template <class F, class... Args>
 struct whole_result {
+  static constexpr bool is_method = std::is_member_function_pointer_v<F>;
   static constexpr bool wants_references = takes_references<F, Args...>;
   static constexpr bool is_nested = sizeof...(Args) > 1 && (is_tuple<Args> || ...);
+  static_assert(!is_method,
+                "sluice: a pointer to a member function is not a callable; call it from a "
+                "SLUICE_FN lambda.");
   static_assert(!wants_references,
                 "sluice: a callable gets copies of the items; to change them, loop over their "
                 "indices and write through view(v), or use transform(f) | into(v).");
   static_assert(
-      wants_references || !is_nested,
+      is_method || wants_references || !is_nested,
       "sluice: this callable cannot take these items, in which a tuple stays nested; give "
       "that tuple one parameter, or zip(iota(n), a, b) for a flat one.");
   static_assert(
-      wants_references || is_nested,
+      is_method || wants_references || is_nested,
       "sluice: this callable cannot take these items; give it one parameter for the item, "
       "or one for each element of a tuple, by value or by const reference.");
   using type = bad_call;

@@ -50,7 +50,8 @@ constexpr bool check_hash_key() {
                 "function that returns one, or transform the table to its keys.");
   static_assert(!are_keys || keys_compare<K, Given>,
                 "sluice: integers compare only with integers, floating keys with floating ones, "
-                "and an enum with itself; cast<T>() one side, or give a key function.");
+                "an enum with itself, and a tuple with a like tuple; cast<T>() one side, or give a "
+                "key function such as _1.");
   return are_keys && keys_compare<K, Given>;
 }
 

@@ -48,6 +48,11 @@ auto as_source(R&& range) {
     return bad_source{};
   } else if constexpr (adaptable<R>) {
     return source_adapter<plain>::adapt(std::forward<R>(range));
+  } else if constexpr (std::is_arithmetic_v<plain> || requires { range.has_value(); }) {
+    static_assert(never<R>,
+                  "sluice: this is one value on the host, not a source; a reduction ends its "
+                  "pipeline, so write sum().into(s) or explain(sum()).");
+    return bad_source{};
   } else {
     static_assert(never<R>,
                   "sluice: this is not a source; give a vector, a buffer, device_span(ptr, n), "

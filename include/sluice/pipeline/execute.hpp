@@ -65,7 +65,7 @@ auto launch_planned(Exec& exec, const Pipeline& items, const Terminal& end) {
 
 template <any_execution Exec, any_pipeline Pipeline, terminal Terminal>
 void record_function(Exec& recorded, const Pipeline& items, const Terminal& end) {
-  recorded.record(Terminal::name, [items, end] {
+  recorded.record([items, end] {
     Exec exec(items.placed(), traits_of<Pipeline, Terminal>.reads_scalars);
     end.launch(exec, items);
     detail::launch_planned(exec, items, end);

@@ -43,7 +43,11 @@ class buffer {
     if (state_) state_->clear(detail::explicit_stream(nullptr, mode));
   }
 
-  void swap(buffer& other) noexcept { state_.swap(other.state_); }
+  void swap(buffer& other) noexcept {
+    detail::note_swap(state_.get());
+    detail::note_swap(other.state_.get());
+    state_.swap(other.state_);
+  }
   friend void swap(buffer& a, buffer& b) noexcept { a.swap(b); }
 
   friend detail::no_iterator<buffer> begin(const buffer& /*items*/) {

@@ -14,7 +14,7 @@ class fault_log;
 
 /// Device memory for one value, which remembers the last pipeline that wrote it. Destroying it
 /// waits for that pipeline, and calls `cudaFree`.
-class device_cell {
+class device_cell : public std::enable_shared_from_this<device_cell> {
  public:
   explicit device_cell(std::size_t bytes, std::size_t alignment = 1);
   device_cell(const device_cell&) = delete;
@@ -24,6 +24,9 @@ class device_cell {
   [[nodiscard]] void* data() const { return data_; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   [[nodiscard]] device_state& owner() const { return *owner_; }
+
+  /// Expires when the cell is destroyed.
+  [[nodiscard]] std::weak_ptr<const void> lifetime() const { return lifetime_; }
 
   /// Throws if the device was reset after the cell was made.
   void require_alive() const;
@@ -39,7 +42,7 @@ class device_cell {
   void expose() { exposed_ = true; }
 
   /// Placeholder expressions may now read the value unannounced.
-  void use_as_operand() { is_operand_.store(true, std::memory_order_relaxed); }
+  void use_as_operand();
   [[nodiscard]] bool is_operand() const { return is_operand_.load(std::memory_order_relaxed); }
 
   /// Waits for the last write, and throws its faults.
@@ -66,6 +69,7 @@ class device_cell {
   void* block_;
   void* data_;  // in block_
   std::shared_ptr<fault_log> faults_;
+  std::shared_ptr<const void> lifetime_ = std::make_shared<char>();
   std::uint64_t awaited_serial_ = 0;  // in faults_
   bool captured_ = false;
   bool exposed_ = false;
@@ -108,5 +112,8 @@ class buffer_state {
   void* data_ = nullptr;  // in block_
   bool pooled_;
 };
+
+/// Inside `record`, swapping a buffer that its pipelines name makes that fail.
+void note_swap(buffer_state* swapped) noexcept;
 
 }  // namespace sluice::detail::inline SLUICE_LIB

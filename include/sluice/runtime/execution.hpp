@@ -63,7 +63,7 @@ class execution {
   void preload_kernels();
   /// Ends the plan, gets its scratch, and leaves the launch to each run of the recording. For the
   /// host back end, which has no graphs.
-  void record(const char* terminal, std::function<void()> launch);
+  void record(std::function<void()> launch);
   /// Ends the second pass.
   void finish();
 
@@ -197,7 +197,6 @@ class execution {
   void* temporary_bytes(index_t items, std::size_t item_bytes, std::size_t alignment);
   void* borrow(std::size_t bytes);
   void give_back_after(std::size_t blocks) noexcept;
-  void check_recordable(const char* terminal) const;
   void leave_plan(pass next);
   void add_part(const char* name);
   void add_call(const char* name);

@@ -5,6 +5,7 @@
 #include <sluice/flow/grouping.hpp>
 #include <sluice/functional/callable.hpp>
 #include <sluice/pipeline/adapt.hpp>
+#include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -60,6 +61,16 @@ struct chunks_source : source_tag {
   }
 };
 
+/// It takes a conversion, so any function of the user's with this name is a better match.
+struct bare_relation {
+  template <function_like T>
+  bare_relation(const T& /*given*/) {  // NOLINT(google-explicit-constructor)
+    static_assert(never<T>,
+                  "sluice: chunk_by(r, same) is a source, not a stage; give it the items first, as "
+                  "in chunk_by(v, _1 == _2) | each(count()).");
+  }
+};
+
 }  // namespace sluice::detail::inline SLUICE_ABI
 
 namespace sluice::inline SLUICE_ABI {
@@ -75,6 +86,11 @@ template <detail::const_source Range, detail::function_object Same>
 [[nodiscard]] auto chunk_by(const Range& range, Same same) {
   return detail::chunks_source<detail::source_t<const Range&>, Same>{
       {}, detail::as_inner_source(range), std::move(same)};
+}
+
+/// Only for its message.
+inline detail::closure<detail::refused_stage> chunk_by(detail::bare_relation /*given*/) {
+  return detail::make_closure(detail::refused_stage{});
 }
 
 }  // namespace sluice::inline SLUICE_ABI

@@ -3,6 +3,7 @@
 #include <sluice/algorithms/lengths.hpp>
 #include <sluice/flow/grouping.hpp>
 #include <sluice/pipeline/adapt.hpp>
+#include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -31,6 +32,16 @@ auto make_windows(Range&& range, index_t size) {
       {}, detail::as_inner_source(std::forward<Range>(range)), size};
 }
 
+/// It takes a conversion, so any function of the user's with this name is a better match.
+struct bare_width {
+  template <integer T>
+  bare_width(const T& /*given*/) {  // NOLINT(google-explicit-constructor)
+    static_assert(never<T>,
+                  "sluice: windows(r, w) is a source, not a stage; give it the items first, as in "
+                  "windows(v, 3) | each(sum()).");
+  }
+};
+
 }  // namespace sluice::detail::inline SLUICE_ABI
 
 namespace sluice::inline SLUICE_ABI {
@@ -44,6 +55,11 @@ template <detail::forwarded_source Range, detail::integer I>
 template <detail::const_source Range, detail::integer I>
 [[nodiscard]] auto windows(const Range& range, I size) {
   return detail::make_windows(range, static_cast<index_t>(size));
+}
+
+/// Only for its message.
+inline detail::closure<detail::refused_stage> windows(detail::bare_width /*given*/) {
+  return detail::make_closure(detail::refused_stage{});
 }
 
 }  // namespace sluice::inline SLUICE_ABI

@@ -93,6 +93,17 @@ Out& print_excerpt(Out& out, const excerpt<T>& items) {
   return out;
 }
 
+/// Only for its message.
+template <class Traits, closed_expression F>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             const F& /*f*/) {
+  static_assert(
+      never<F>,
+      "sluice: an expression of scalars has a value only in a pipeline; on the host, work "
+      "with s.get().");
+  return out;
+}
+
 /// Waits, and prints. One template for all three, so that a user's own overload is a better match.
 template <class Traits, class Items>
   requires source<Items> || is_buffer<Items> || is_scalar<Items>

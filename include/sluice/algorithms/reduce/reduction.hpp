@@ -126,12 +126,17 @@ struct reduction_terminal : terminal_tag {
     } else {
       auto bound = detail::bind_reduction<NeverEmpty>(exec, detail::longest_segment(in), what);
       detail::check_group_fallback<decltype(bound.fold)>();
-      bound.terms.length = in.members.length;
-      auto results = detail::reduce_segments(
-          exec, detail::make_segments<Segments::sized>(bound.terms, in.groups), bound.fold, later,
-          "each");
-      results.bounds = bound.bounds;
-      return results;
+      if constexpr (lacks_fallback<decltype(bound.fold)>) {
+        return detail::source_flow<true>(position_reader{},
+                                         {});  // so that one error is all there is
+      } else {
+        bound.terms.length = in.members.length;
+        auto results = detail::reduce_segments(
+            exec, detail::make_segments<Segments::sized>(bound.terms, in.groups), bound.fold, later,
+            "each");
+        results.bounds = bound.bounds;
+        return results;
+      }
     }
   }
 

@@ -48,7 +48,7 @@ struct noted_failures {
 template <cpu_execution Exec, any_flow Flow, class Test, writer Kept, writer Rest>
 void partition_items(Exec& exec, const Flow& in, const Test& test, const sink<Kept>& kept,
                      const sink<Rest>& rest) {
-  exec.note_call("mark and emit on the CPU's threads");
+  exec.note_call("a filter in two passes on the CPU's threads");
   const index_t round = min_index(in.length.bound, cpu::round_tiles * cpu::tile_items);
   cpu::selection selection(exec, round);
   auto* fails = exec.template temporary<std::uint8_t>(round);

@@ -114,7 +114,7 @@ struct selection {
 
 template <cpu_execution Exec, filtered_flow Flow, writer Writer>
 void store_items(Exec& exec, const Flow& in, const sink<Writer>& to) {
-  exec.note_call("mark and emit on the CPU's threads");
+  exec.note_call("a filter in two passes on the CPU's threads");
   const index_t round = min_index(in.length.bound, cpu::round_tiles * cpu::tile_items);
   cpu::selection selection(exec, round);
   if (!exec.is_live()) return;
@@ -141,7 +141,7 @@ bitmask flag_table(Exec& /*exec*/, const Flow& /*table*/, index_t /*lookups*/) {
 template <cpu_execution Exec, filtered_flow Flow, class MakeSink>
 void select_exactly(Exec& exec, const Flow& in, const MakeSink& make_sink,
                     index_t enough = unbounded) {
-  exec.note_call("mark and emit on the CPU's threads");
+  exec.note_call("a filter in two passes on the CPU's threads");
   const index_t n = exec.read_length(in.length);
   cpu::selection selection(exec, n);
   const index_t total =

@@ -86,7 +86,7 @@ void select_two_pass(execution& exec, const Items& items, const extent& length,
 
   const index_t* total = exec.planning() ? marks.counts : marks.counts + (tiles - 1);
   const auto to = make_sink(exec.read_length({n, total}));
-  exec.note_call("emit kernel");
+  exec.note_call("scatter kernel");
   gpu::launch(exec, scatter_kernel<Tuning, Items, typename decltype(to)::writer_type>, tiles,
               block_threads, items, marks, to);
 }
