@@ -1,20 +1,16 @@
 // Sluice: a thin C++20 range layer over CUB and Thrust. docs/reference.md describes every name.
 #pragma once
 
-#include <sluice/algorithms/loop.hpp>
 #include <sluice/base/config.hpp>
-#include <sluice/runtime/recording.hpp>
-#include <sluice/sources/scalar.hpp>
-#include <sluice/stages/adaptor.hpp>
-#include <sluice/stages/cache.hpp>
-#include <sluice/terminals/print.hpp>
 
 // Under an older standard or nvcc, the one message of config.hpp is all that should be seen.
 #if !defined(SLUICE_DETAIL_UNSUPPORTED)
 
+#include <sluice/algorithms/loop.hpp>
 #include <sluice/base/errors.hpp>
 #include <sluice/runtime/buffer.hpp>
 #include <sluice/runtime/context.hpp>
+#include <sluice/runtime/recording.hpp>
 #include <sluice/runtime/scalar.hpp>
 #include <sluice/sources/buffer.hpp>
 #include <sluice/sources/chunk_by.hpp>
@@ -31,6 +27,7 @@
 #include <sluice/sources/range.hpp>
 #include <sluice/sources/repeat.hpp>
 #include <sluice/sources/rows.hpp>
+#include <sluice/sources/scalar.hpp>
 #include <sluice/sources/segments.hpp>
 #include <sluice/sources/set_operations.hpp>
 #include <sluice/sources/span.hpp>
@@ -39,8 +36,10 @@
 #include <sluice/sources/view.hpp>
 #include <sluice/sources/windows.hpp>
 #include <sluice/sources/zip.hpp>
+#include <sluice/stages/adaptor.hpp>
 #include <sluice/stages/at_most.hpp>
 #include <sluice/stages/bottom_k.hpp>
+#include <sluice/stages/cache.hpp>
 #include <sluice/stages/cast.hpp>
 #include <sluice/stages/coordinates.hpp>
 #include <sluice/stages/distinct.hpp>
@@ -101,6 +100,7 @@
 #include <sluice/terminals/min.hpp>
 #include <sluice/terminals/nth_smallest.hpp>
 #include <sluice/terminals/partition_into.hpp>
+#include <sluice/terminals/print.hpp>
 #include <sluice/terminals/quantile.hpp>
 #include <sluice/terminals/reduce.hpp>
 #include <sluice/terminals/reduce_all.hpp>

@@ -41,6 +41,8 @@ void for_each_matrix(const Check& check) {
     const auto items = test::device_ints(values);
     std::vector<members> by_row;
     std::vector<members> by_column;
+    by_row.reserve(height);
+    by_column.reserve(width);
     for (int row = 0; row < height; ++row)
       by_row.push_back(test::members_at(values, row * width, width));
     for (int col = 0; col < width; ++col)

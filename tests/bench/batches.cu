@@ -162,7 +162,7 @@ void joint_reduction_row(row& bench, bool is_variance) {
   extremes();
   moments();
   row::require(least.get() < 1e-5 && most.get() > 1 - 1e-5 &&
-                   std::abs((total.get() / batch_items) - 0.5) < 1e-3 &&
+                   std::abs((double{total.get()} / batch_items) - 0.5) < 1e-3 &&
                    std::abs(spread.get() - (1.0 / 12)) < 1e-4,
                "the results are not those of even draws");
   bench.time("sluice", is_variance ? moments : extremes);

@@ -37,6 +37,7 @@ TEST_F(ScalarOperands, AreReadWhenThePipelineRuns) {
 TEST_F(ScalarOperands, TakeEveryOperator) {
   scalar<int> a(13);
   const scalar<int> b(3);
+  const scalar<int> same(3);
   const auto expect = [](const auto& f, int expected) { EXPECT_EQ(value_of(f), expected); };
   expect(a + b, 16);
   expect(a - 20, -7);
@@ -44,7 +45,7 @@ TEST_F(ScalarOperands, TakeEveryOperator) {
   expect(a / b, 4);
   expect(a % b, 1);
   expect((a < b) + 2 * (a <= 13) + 4 * (a > b) + 8 * (b >= 4), 6);
-  expect((a == 13) + 2 * (a != b) + 4 * (b == b) + 8 * (3 != b), 7);
+  expect((a == 13) + 2 * (a != b) + 4 * (b == same) + 8 * (3 != b), 7);
   expect((a && b) + 2 * (!a || !b), 1);
   expect((a & b) + (a | b) + (a ^ b), 30);
   expect((a << b) + (a >> 2), 107);

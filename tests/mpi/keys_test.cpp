@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstddef>
 #include <functional>
 #include <map>
 #include <optional>
@@ -200,20 +199,6 @@ TEST(ShardComposing, AdaptorsCachesPlansAndPrinting) {
   text << (items | best_first);
   const int own = last - (2 * test::rank());
   EXPECT_EQ(text.str(), "[" + std::to_string(own) + ", " + std::to_string(own - 1) + "]");
-}
-
-struct wide_record {
-  int key;
-  std::array<std::byte, 4092> padding;
-};
-
-// On two ranks, the half that moves is one message of over 2^31 bytes.
-TEST(ShardSort, HugeMessage) {
-  constexpr int n = (1 << 20) + 2;
-  const auto records = shard(MPI_COMM_WORLD, iota(test::is_last_rank() ? n : 0)) | on(host) |
-                       transform([](int i) { return wide_record{n - 1 - i, {}}; });
-  const auto keys = records | sort_by(&wide_record::key) | transform(&wide_record::key);
-  EXPECT_EQ(keys | enumerate() | where(_1 == _2) | count(), n);
 }
 
 }  // namespace

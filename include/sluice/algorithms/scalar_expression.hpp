@@ -77,7 +77,8 @@ extent snapshot_count(Exec& exec, const Value& value, const char* op) {
 template <device_value T>
 auto count_function(T&& given) {
   const auto value = detail::value_function(std::forward<T>(given));
-  static_assert(integer<decltype(value())>,
+  constexpr bool is_integer = integer<decltype(value())>;
+  static_assert(is_integer,
                 "sluice: a count must be an integer; give a scalar<index_t>, for example.");
   return value;
 }
