@@ -105,8 +105,10 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
 }
 
 /// Waits, and prints. One template for all three, so that a user's own overload is a better match.
+/// Unlike `source`, its constraint may be asked of a user's incomplete type.
 template <class Traits, class Items>
-  requires source<Items> || is_buffer<Items> || is_scalar<Items>
+  requires std::is_convertible_v<const Items*, const source_tag*> || is_buffer<Items> ||
+           is_scalar<Items>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
                                              const Items& items) {
   if constexpr (is_scalar<Items>) {
