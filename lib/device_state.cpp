@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 #include <sluice/base/errors.hpp>
+#include <sluice/runtime/execution.hpp>
 
 namespace sluice::detail::inline SLUICE_LIB {
 
@@ -63,6 +64,26 @@ void device_state::pool_release_idle(void* block) const noexcept {
   if (block == nullptr || !is_alive()) return;
   pool_release(block, own_stream_);
   platform::drain(own_stream_);  // so that any stream can have the block at once
+}
+
+std::byte* device_state::take_workspace() {
+  {
+    const std::scoped_lock lock(workspaces_mutex_);
+    if (!idle_workspaces_.empty()) {
+      std::byte* const idle = idle_workspaces_.back();
+      idle_workspaces_.pop_back();
+      return idle;
+    }
+    idle_workspaces_.reserve(++workspaces_);  // so that giving back cannot throw
+  }
+  void* const fresh = pool_allocate(grid_state_bytes + workspace_scratch_bytes, own_stream_);
+  zero_now(fresh, grid_state_bytes);
+  return static_cast<std::byte*>(fresh);
+}
+
+void device_state::give_back(std::byte* workspace) noexcept {
+  const std::scoped_lock lock(workspaces_mutex_);
+  idle_workspaces_.push_back(workspace);
 }
 
 void device_state::copy_now(void* to, const void* from, std::size_t bytes) const {

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
+#include <vector>
 
 #include "pinned.hpp"
 #include "platform.hpp"
@@ -33,6 +35,12 @@ class device_state {
   /// For a block that no stream uses any more.
   void pool_release_idle(void* block) const noexcept;
 
+  /// What a context keeps, for one waiting call that has none: a grid state, and after it a little
+  /// scratch. It must be idle when it is given back.
+  static constexpr std::size_t workspace_scratch_bytes = 62 * std::size_t{1024};
+  [[nodiscard]] std::byte* take_workspace();
+  void give_back(std::byte* workspace) noexcept;
+
   /// These finish before they return, and wait for no user's stream.
   void copy_now(void* to, const void* from, std::size_t bytes) const;
   void zero_now(void* to, std::size_t bytes) const;
@@ -51,6 +59,9 @@ class device_state {
   platform::pool_t pool_ = platform::create_pool(device_);
   stream_t own_stream_ = platform::create_stream(false);
   pinned_store pinned_;
+  std::mutex workspaces_mutex_;
+  std::size_t workspaces_ = 0;
+  std::vector<std::byte*> idle_workspaces_;
 };
 
 }  // namespace sluice::detail::inline SLUICE_LIB

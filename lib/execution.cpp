@@ -65,6 +65,10 @@ execution::execution(const placement& where, memory_space memory, bool synchroni
 execution::~execution() {
   if (pass_ == pass::preload) platform::end_preload(stream_);
   give_back_after(0);
+  if (workspace_ != nullptr) {
+    if (!is_finished_) platform::drain(stream_);
+    device_->give_back(workspace_);
+  }
   if (is_live()) trace::pop();
 }
 
@@ -118,7 +122,11 @@ void execution::leave_plan(pass next) {
   std::size_t bytes = peak_demand_ == 0 ? 0 : peak_demand_ + alignment;
   void* memory = nullptr;
   if (ctx_ == nullptr) {
-    if (bytes != 0) memory = borrow(bytes);
+    if (bytes != 0 && bytes <= device_state::workspace_scratch_bytes && has_workspace()) {
+      memory = workspace() + grid_state_bytes;
+    } else if (bytes != 0) {
+      memory = borrow(bytes);
+    }
   } else {
     if (synchronizes_) bytes = std::max(bytes, std::exchange(ctx_->midway_demand, 0));
     if (bytes > ctx_->storage.bytes) {
@@ -157,6 +165,12 @@ void execution::finish() {
     if (!capturing_) cell->written_on(stream_, promised_serial_);
   }
   if (synchronizes_) wait();
+  is_finished_ = true;
+}
+
+std::byte* execution::workspace() {
+  if (workspace_ == nullptr) workspace_ = device_->take_workspace();
+  return workspace_;
 }
 
 void* execution::borrow(std::size_t bytes) {
@@ -190,6 +204,7 @@ void* execution::temporary_bytes(index_t items, std::size_t item_bytes,
 
 void* execution::grid_state(std::size_t bytes) {
   if (ctx_ != nullptr) return ctx_->grid_state->data();
+  if (has_workspace()) return planning() ? &planned_storage : workspace();
   auto* fresh = temporary<std::byte>(static_cast<index_t>(bytes));
   zero_bytes(fresh, bytes);
   return fresh;

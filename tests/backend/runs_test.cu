@@ -11,7 +11,7 @@ using namespace sluice;
 using RunKernels = test::on_device;
 
 /// Of items of 4 bytes.
-constexpr int run_lane = 27;
+constexpr int run_lane = 21;
 constexpr int run_warp = run_lane * 32;
 constexpr int run_tile = run_warp * 8;
 
@@ -43,6 +43,14 @@ TEST_F(RunKernels, KeepTheOrderOfOperandsAtEveryEdge) {
       }
     }
   }
+}
+
+// Unlike those above, these take the paths for numbers, with a head at every place in a lane.
+TEST_F(RunKernels, AddFloatsInRunsOfEveryLength) {
+  constexpr int n = (2 * run_tile) + 30;
+  const auto digits = test::random_items<int>(n, 1, 9);
+  const std::vector<float> values(digits.begin(), digits.end());
+  for (const int run : {2, 5, run_lane + 1}) expect_runs(n, run, values, cuda::std::plus<>{});
 }
 
 TEST_F(RunKernels, HeavyRunsCrossSeveralLookBackWindows) {

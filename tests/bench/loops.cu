@@ -42,9 +42,10 @@ void search_row(row& bench, int width, int levels) {
   buffer<int> next(width);
   const auto step = on(ctx) | expand(strip_degree{vertices - width}, strip_neighbour{width}) |
                     where(claim_vertex{raw(is_reached)});
-  auto level = ctx.record([&] {
+  // Two levels a round, so that no frontier is copied, just as the host's loop copies none.
+  auto two_levels = ctx.record([&] {
     frontier | step | into(next);
-    next | on(ctx) | into(frontier);
+    next | step | into(frontier);
   });
   const auto start = [&] {
     repeat(0, vertices) | on(ctx) | into(is_reached);
@@ -52,7 +53,7 @@ void search_row(row& bench, int width, int levels) {
   };
   const work on_device = [&] {
     start();
-    level.run_while(frontier);
+    two_levels.run_while(frontier);
     ctx.sync();
   };
   const work on_host = [&] {

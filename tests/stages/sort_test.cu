@@ -116,6 +116,18 @@ TEST_F(Sort, KeepsEveryBitOfTheValues) {
   }
 }
 
+TEST_F(Sort, RebuildsTuplesOfIntegersFromTheirBits) {
+  using record = cuda::std::tuple<std::int8_t, cuda::std::tuple<bool, std::uint16_t>, int>;
+  std::vector<record> records;
+  for (const int draw : test::random_items<int>(500, -70'000, 70'000)) {
+    records.emplace_back(draw % 3, cuda::std::tuple<bool, std::uint16_t>(draw % 2 == 0, draw % 5),
+                         draw);
+  }
+  const auto items = test::buffer_of(records);
+  std::ranges::sort(records, std::greater<>{});
+  test::expect_stored(items | sort(std::greater<>{}), records);
+}
+
 TEST_F(Sort, WorksInPlace) {
   const auto values = test::random_items<std::int8_t>(10'000, -128, 127);
   auto expected = values;
@@ -170,6 +182,15 @@ TEST(SortOnHost, PutsNanLastInTuples) {
   EXPECT_EQ(pairs | sort() | indices() | to<std::vector<int>>(), (std::vector{2, 3, 1, 0}));
   EXPECT_EQ(pairs | sort(std::greater<>{}) | indices() | to<std::vector<int>>(),
             (std::vector{1, 3, 0, 2}));
+}
+
+TEST(SortOnHost, LosesNothingIfTheComparatorThrows) {
+  std::vector<int> items{3, 1, 4, 2, 9, 5};
+  const auto refuses = [](int a, int b) {
+    return a + b == 5 && a * b == 6 ? throw std::domain_error("2 and 3") : a < b;
+  };
+  EXPECT_THROW(items | sort(refuses) | into(items), std::domain_error);
+  EXPECT_EQ(items, (std::vector<int>{3, 1, 4, 2, 9, 5}));
 }
 
 TEST(SortOnHost, SortsItemsThatOwnMemory) {

@@ -1,21 +1,20 @@
 // Replaces each item by some number of children.
 #pragma once
 
-#include <sluice/algorithms/lengths.hpp>
 #include <sluice/backend/common/load_balance.hpp>
 #include <sluice/backend/scan.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
-struct child_total {
+struct store_child_total {
   parent_ends sums;
   error_reporter too_many;
+  index_t* out;
 
-  SLUICE_FN index_t operator()() const {
-    const index_t total = sums.seal();
-    if (total < count_limit) return total;
-    too_many.report(count_limit);
-    return 0;
+  SLUICE_FN void operator()(index_t total) const {
+    sums.surround();
+    if (total >= count_limit) too_many.report(count_limit);
+    *out = total < count_limit ? total : 0;
   }
 };
 
@@ -48,13 +47,13 @@ auto expanded(Exec& exec, const Flow& parents, const Counts& counts, const Make&
               const char* op) {
   const error_info too_many{error_kind::size, op, "the counts add up to {} or more"};
   const auto sums = parent_ends::allocate(exec, parents.length);
-  sum_counts(exec, parents.map(counts), sums.ends);
-  const extent total =
-      detail::stored_length(exec, unbounded, child_total{sums, exec.reporter(too_many)});
+  auto* total = exec.template temporary<index_t>(1);
+  sum_counts(exec, parents.map(counts), sums.ends,
+             store_child_total{sums, exec.reporter(too_many), total});
 
   using read = child_reader<typename Flow::items_type, Make>;
   auto children = parents.template with_reader<false>(
-      read{parents.items, make, load_balance_search(sums)}, total);
+      read{parents.items, make, load_balance_search(sums)}, {unbounded, total});
   children.unordered = parents.unordered;
   return children;
 }

@@ -23,6 +23,11 @@ struct keyed_reader {
     return {pair(key.value, values(position).value), key.origin, position};
   }
 
+  template <std::size_t I>
+  [[nodiscard]] auto part() const {
+    return cuda::std::get<I>(cuda::std::tie(keys, values));
+  }
+
   [[nodiscard]] SLUICE_FN const Values& wrapped() const { return values; }
 };
 

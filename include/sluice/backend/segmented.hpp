@@ -9,9 +9,11 @@
 // scan_columns(exec, flow, groups, op, writer)
 //   The same, where the heads are those of `equal_groups` whose neighbours are side by side in
 //   memory.
-// reduce_flagged(exec, flow, labels, op, writer, count)
-//   Optional: see `reduces_runs_in_one_pass`. For each run of such a flow, puts the tuple of what
-//   `labels` reads at its head, and its total. Writes the number of runs to *count.
+// reduce_keyed<Label, Total>(exec, keys, values, op, writer, count)
+//   Optional: see `folds_runs_in_one_pass`. For each run of equal keys, puts the tuple of its
+//   `run_label` and the total of its values. Writes the number of runs to *count.
+// scan_keyed(exec, keys, values, op, writer)
+//   Optional, likewise. The inclusive scan of the values of each run.
 #pragma once
 
 #include <sluice/backend/cpu/segmented_reduce.hpp>

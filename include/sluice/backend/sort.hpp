@@ -3,8 +3,8 @@
 // radix_sort(exec, order, length, keys, sorted_keys, payload, sorted_payload)
 //   A stable sort of under 2^32 keys, not tuples, in a `radix_order`. The payload may be
 //   `no_payload`. It writes nothing past the real length.
-// merge_sort(exec, entries, length, before)
-//   A stable sort that may overwrite `entries`. Gives the array that holds the result.
+// merge_sort(exec, unsorted, sorted, length, before)
+//   A stable sort. The two arrays may be the same.
 // sort_short_rows(exec, flow, rows, k, writer)
 //   Sorts each of some `equal_groups` of an unfiltered flow of unsigned integers, stably. For j <
 //   k, puts the position of row r's j-th least at r * k + j. 0 < k <= width <= `longest_short_row`.

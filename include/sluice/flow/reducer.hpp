@@ -35,6 +35,13 @@ concept sum_reducer = reducer<R> && R::is_sum;
 template <class R>
 concept filtering_reducer = reducer<R> && R::filters;
 
+/// Its state is that of one item. `prefers(later, earlier)` says whether the later one wins, so
+/// that only the winner among several need be lifted.
+template <class R, class T>
+concept picking_reducer = reducer<R> && requires(const T& value) {
+  { R::prefers(value, value) } -> std::same_as<bool>;
+};
+
 template <class R, class T>
 concept lifts_origins = requires(const R& r, const T& value, index_t i) { r.lift(value, i, i); };
 

@@ -26,6 +26,12 @@ inline constexpr std::size_t key_bytes<T> = key_bytes<as_tuple_t<T>>;
 template <class T>
 concept radix_key = key_bytes<T> != 0 && key_bytes<T> <= sizeof(std::uint64_t);
 
+/// A key whose sort bits hold all of it. Those of a float lose the sign of zero.
+template <class T>
+inline constexpr bool is_reversible_key = std::integral<T> || plain_enum<T>;
+template <class... Ts>
+inline constexpr bool is_reversible_key<cuda::std::tuple<Ts...>> = (is_reversible_key<Ts> && ...);
+
 template <radix_key T, direction Direction>
 struct radix_order {
   using key_type = T;
@@ -62,6 +68,17 @@ struct radix_order {
     }
   }
 
+  /// Undoes `sort_bits`.
+  SLUICE_FN static T key_of(bits sorted)
+    requires is_reversible_key<T>
+  {
+    if constexpr (is_tuple<T>) {
+      return elements_of(sorted, std::make_index_sequence<cuda::std::tuple_size_v<T>>{});
+    } else {
+      return static_cast<T>(static_cast<bits>(sorted ^ integer_flips()));
+    }
+  }
+
   /// The bytes of a key, not a tuple, that nothing comes after.
   SLUICE_FN static constexpr bits last_raw() {
     return static_cast<bits>(floating<T> ? ones - top : ones ^ integer_flips());
@@ -90,6 +107,20 @@ struct radix_order {
       const bits own = radix_order<element, Direction>::sort_bits(detail::element_of<I>(key));
       return static_cast<bits>(own << (8 * rest)) | from_element<I + 1, rest>(key);
     }
+  }
+
+  template <std::size_t... Is>
+  SLUICE_FN static T elements_of(bits sorted, std::index_sequence<Is...> /*elements*/) {
+    std::size_t rest = key_bytes<T>;
+    // Braces take their elements in order.
+    return T{next_element<cuda::std::tuple_element_t<Is, T>>(sorted, rest)...};
+  }
+
+  template <class Element>
+  SLUICE_FN static Element next_element(bits sorted, std::size_t& bytes_left) {
+    using order = radix_order<Element, Direction>;
+    bytes_left -= key_bytes<Element>;
+    return order::key_of(static_cast<typename order::bits>(sorted >> (8 * bytes_left)));
   }
 
 #if defined(__CUDA_ARCH__)

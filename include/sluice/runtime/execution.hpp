@@ -113,8 +113,8 @@ class execution {
     std::size_t blocks_;
   };
 
-  /// The counters through which a kernel's blocks talk: as the last kernel left them on a context,
-  /// else `bytes` of zeros.
+  /// The counters through which a kernel's blocks talk: as the last kernel left them, or
+  /// `bytes` of zeros.
   [[nodiscard]] void* grid_state(std::size_t bytes);
 
   /// `pinned_result_bytes` that the device can write, and the host can read after a wait.
@@ -196,6 +196,9 @@ class execution {
 
   void* temporary_bytes(index_t items, std::size_t item_bytes, std::size_t alignment);
   void* borrow(std::size_t bytes);
+  /// A call that waits can hand its memory to the next, with no allocation and no memset.
+  [[nodiscard]] bool has_workspace() const { return synchronizes_ && !on_host_; }
+  std::byte* workspace();
   void give_back_after(std::size_t blocks) noexcept;
   void leave_plan(pass next);
   void add_part(const char* name);
@@ -210,6 +213,7 @@ class execution {
   bool prefers_cub_ = false;
   bool treats_inputs_as_long_ = false;
   bool capturing_ = false;
+  bool is_finished_ = false;
 
   bool explaining_ = false;
   pass pass_ = pass::plan;
@@ -226,6 +230,7 @@ class execution {
   fault_record own_record_{};
   alignas(pinned_result_alignment) std::array<std::byte, pinned_result_bytes> own_result_;
 
+  std::byte* workspace_ = nullptr;
   std::byte* arena_ = nullptr;
   std::size_t arena_bytes_ = 0;
   std::size_t demand_ = 0;

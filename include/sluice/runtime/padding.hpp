@@ -22,4 +22,29 @@ T* zeroed_if_padded(execution& exec, index_t items) {
   return data;
 }
 
+template <class T>
+concept whole_words = alignof(T) >= sizeof(std::uint32_t) && sizeof(T) <= 64;
+
+/// Also writes the padding of `whole_words`, which spares their memory the zeroing.
+SLUICE_DETAIL_MAY_CALL_HOST
+template <class T>
+SLUICE_FN void store_with_padding(T* to, const T& value) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (whole_words<T>) {
+    std::uint32_t words[sizeof(T) / sizeof(std::uint32_t)];
+    __builtin_memcpy(words, &value, sizeof(T));
+    auto* next = reinterpret_cast<std::uint32_t*>(to);
+#pragma unroll
+    for (std::uint32_t word : words) {
+      asm("" : "+r"(word));  // or undefined words are not stored
+      *next++ = word;
+    }
+  } else {
+    ::new (static_cast<void*>(to)) T(value);
+  }
+#else
+  ::new (static_cast<void*>(to)) T(value);
+#endif
+}
+
 }  // namespace sluice::detail::inline SLUICE_LIB

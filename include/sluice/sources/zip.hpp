@@ -45,6 +45,11 @@ struct zip_reader {
     return {value(cuda::std::get<Is>(parts)(position).value...), position, position};
   }
 
+  template <std::size_t I>
+  [[nodiscard]] auto part() const {
+    return cuda::std::get<I>(parts);
+  }
+
   [[nodiscard]] SLUICE_FN auto columns() const
     requires(std::is_same_v<Parts, fused<pointer_reader<read_t<Parts>>>> && ...)
   {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <sluice/algorithms/compact.hpp>
+#include <sluice/algorithms/materialize.hpp>
 #include <sluice/algorithms/segmented/member_places.hpp>
 #include <sluice/pipeline/pipe.hpp>
 
@@ -18,17 +19,45 @@ struct with_position_step : step {
   }
 };
 
-struct enumerate_stage : positional_stage {
+/// Numbers each survivor by its place in the sink, and takes it through the later steps.
+template <class T, class Steps, writer Writer>
+struct numbering_writer {
+  using value_type = T;
+  Steps steps;
+  Writer out;
+  const index_t* start;  // as the sink's
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  SLUICE_FN void put(index_t place, const T& value) const {
+    const index_t number = start != nullptr ? place - *start : place;
+    const item<cuda::std::tuple<index_t, T>> numbered{{number, value}, number, number};
+    out.put(place, steps.replay(numbered).value);
+  }
+};
+
+struct enumerate_stage : materializing_stage {
   static constexpr const char* name = "enumerate";
   static constexpr bool has_segmented_form = true;
   static constexpr part_traits traits{.in_place_safe = true};
 
-  template <any_execution Exec, any_flow Flow>
-  auto apply(Exec& exec, const Flow& in) const {
-    const auto dense = detail::compact_items(exec, in, name);
-    const index_t last = max_index(dense.length.bound - 1, 0);
-    return dense.map(with_position_step{},
-                     detail::join_bounds(index_bounds<index_t>{last}, dense.bounds));
+  template <any_execution Exec, any_flow Flow, any_demand Later>
+  auto apply(Exec& exec, const Flow& in, const Later& /*later*/) const {
+    using value = typename Flow::value_type;
+    const auto bounds = [&](const extent& length) {
+      return detail::join_bounds(index_bounds<index_t>{max_index(length.bound - 1, 0)}, in.bounds);
+    };
+    if constexpr (Flow::filtered && Later::feeds_sink && !Later::origins && !Exec::synchronizes) {
+      auto produce = [&exec, in](const auto& pending, const auto& to) {
+        using out = numbering_writer<value, decltype(pending.steps), decltype(to.out)>;
+        store_items(exec, in,
+                    detail::make_sink(out{pending.steps, to.out, to.limits.start}, to.limits));
+      };
+      using read = deferred_reader<cuda::std::tuple<index_t, value>, decltype(produce)>;
+      return in.template with_reader<false>(read{produce}, in.length, bounds(in.length));
+    } else {
+      const auto dense = detail::compact_items(exec, in, name);
+      return dense.map(with_position_step{}, bounds(dense.length));
+    }
   }
 
   template <any_execution Exec, class Segments, any_demand Later>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <sluice/algorithms/compact.hpp>
-#include <sluice/algorithms/segmented/equal_key_runs.hpp>
+#include <sluice/algorithms/segmented/reduce_runs.hpp>
 #include <sluice/pipeline/pipe.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -14,17 +14,30 @@ struct run_length_reader {
   }
 };
 
-struct run_lengths_stage : positional_stage {
+struct one_reader {
+  SLUICE_FN item<std::uint8_t> operator()(index_t position) const {
+    return {1, position, position};
+  }
+};
+
+struct run_lengths_stage : materializing_stage {
   static constexpr const char* name = "run_lengths";
 
-  template <any_execution Exec, any_flow Flow>
-  auto apply(Exec& exec, const Flow& in) const {
-    if constexpr (check_key<typename Flow::value_type>()) {
+  template <any_execution Exec, any_flow Flow, any_demand Later>
+  auto apply(Exec& exec, const Flow& in, [[maybe_unused]] const Later& later) const {
+    using key = typename Flow::value_type;
+    if constexpr (!check_key<key>()) {
+      return in;
+    } else if constexpr (folds_runs_in_one_pass<Exec, key, index_t> && Later::feeds_sink &&
+                         !Later::origins && !Exec::synchronizes) {
+      const auto ones = detail::pair_keys_with(detail::compact_items(exec, in, name), one_reader{});
+      auto runs = detail::reduce_runs<index_t>(exec, ones, cuda::std::plus<>{}, later, name);
+      runs.bounds.back() = in.length.bound;
+      return runs;
+    } else {
       const auto [firsts, runs] =
           detail::find_runs(exec, detail::compact_items(exec, in, name), name);
       return detail::pair_keys_with(firsts, run_length_reader{runs}, {in.length.bound});
-    } else {
-      return in;
     }
   }
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/algorithms/column_of.hpp>
 #include <sluice/algorithms/compact.hpp>
 #include <sluice/algorithms/segmented/equal_key_runs.hpp>
 #include <sluice/algorithms/segmented/segmented_scan.hpp>
@@ -20,11 +21,21 @@ struct scan_by_key_stage : materializing_stage {
       using total = total_t<Op, cuda::std::tuple_element_t<1, typename Flow::value_type>>;
       const auto pairs = detail::compact_and_bound(exec, in, name);
       const auto keys = detail::keys_of(pairs);
-      const auto terms = detail::flag_runs<total>(pairs);
       const auto bound = detail::bind_op<Exec::memory, total>(op);
-      return detail::with_keys(
-          detail::scan_flagged(exec, terms, pairs, bound, later, total_bounds<total, widens<Op>>()),
-          keys);
+      const auto bounds = total_bounds<total, widens<Op>>();
+      if constexpr (folds_runs_in_one_pass<Exec, typename decltype(keys)::value_type, total>) {
+        auto totals =
+            detail::materialize<total>(exec, pairs, later, [&exec, pairs, bound](const auto& out) {
+              scan_keyed(exec, detail::column_of<0>(pairs), detail::column_of<1>(pairs), bound,
+                         out);
+            });
+        totals.bounds = bounds;
+        return detail::with_keys(totals, keys);
+      } else {
+        const auto terms = detail::flag_runs<total>(pairs);
+        return detail::with_keys(detail::scan_flagged(exec, terms, pairs, bound, later, bounds),
+                                 keys);
+      }
     } else {
       return in;
     }

@@ -11,6 +11,7 @@ namespace sluice::detail::inline SLUICE_ABI {
 /// default one holds none, and loses to any other.
 template <class Order, class T>
 struct extremum_state {
+  using order = Order;
   using answer_type = T;
 
   // Any other type has no last value to stand in for "none".
@@ -62,6 +63,7 @@ struct extremum_state {
 
 template <class Order, class T>
 struct arg_extremum_state {
+  using order = Order;
   using answer_type = index_t;
 
   extremum_state<Order, T> held;
@@ -86,6 +88,7 @@ struct arg_extremum_state {
 /// Equal integers cannot be told apart, so they need no position.
 template <class Order, std::integral T>
 struct integer_extremum_state {
+  using order = Order;
   using answer_type = T;
 
   T value = detail::last_in_order<Order::way, T>();
@@ -129,6 +132,11 @@ struct extremum_reducer {
   [[nodiscard]] SLUICE_FN static state combine(const state& a, const state& b) {
     if (b.beats(a)) return b;
     return a;
+  }
+  [[nodiscard]] SLUICE_FN static bool prefers(const T& later, const T& earlier)
+    requires number<T>
+  {
+    return typename State::order{}(later, earlier);
   }
   [[nodiscard]] SLUICE_FN static state extend(const state& total, const state& later)
     requires requires { later.beats_earlier(total); }

@@ -1,6 +1,7 @@
 // The key and the total of each run of equal keys.
 #pragma once
 
+#include <sluice/algorithms/column_of.hpp>
 #include <sluice/algorithms/materialize.hpp>
 #include <sluice/algorithms/segmented/equal_key_runs.hpp>
 #include <sluice/algorithms/segmented/segmented_reduce.hpp>
@@ -41,20 +42,23 @@ auto reduce_runs_in_one_pass(Exec& exec, const Pairs& unbounded_pairs, const Op&
   const auto keys = detail::keys_of(pairs);
   auto* count = exec.template temporary<index_t>(1);
   const extent runs{pairs.length.bound, count};
-  const auto reduce = [&exec, count, terms = detail::flag_runs<Total>(pairs),
-                       bound = detail::bind_op<Exec::memory, Total>(op)]<class Writer>(
-                          const auto& labels, const Writer& out) {
-    if constexpr (widens<Op> && builtin_for<Op, Total>) {
-      reduce_flagged(exec, terms, labels, bound, sum_writer<Writer>{out}, count);
-    } else {
-      reduce_flagged(exec, terms, labels, bound, out, count);
-    }
-  };
+  const auto reduce =
+      [&exec, count, pairs,
+       bound = detail::bind_op<Exec::memory, Total>(op)]<class Writer>(const Writer& out) {
+        constexpr run_label label = Later::origins ? run_label::position : run_label::key;
+        const auto keys = detail::column_of<0>(pairs);
+        const auto values = detail::column_of<1>(pairs);
+        if constexpr (widens<Op> && builtin_for<Op, Total>) {
+          reduce_keyed<label, Total>(exec, keys, values, bound, sum_writer<Writer>{out}, count);
+        } else {
+          reduce_keyed<label, Total>(exec, keys, values, bound, out, count);
+        }
+      };
   auto results = [&] {
     if constexpr (Later::origins) {
       const run_arrays<Total> out{position_array::allocate(exec, runs.bound, runs.bound),
                                   exec.template temporary<Total>(runs.bound)};
-      reduce(position_reader{}, out);
+      reduce(out);
       return detail::pair_keys_with(
           detail::pick_items<false>(keys, listed_position<position_array>{out.starts}, runs),
           pointer_reader<Total>{out.totals});
@@ -62,8 +66,7 @@ auto reduce_runs_in_one_pass(Exec& exec, const Pairs& unbounded_pairs, const Op&
       // A terminal that waits asks for the length before it has a sink.
       return detail::materialize<cuda::std::tuple<typename decltype(keys)::value_type, Total>>(
           exec, keys.template with_length<false>(runs), demand < false,
-          Later::feeds_sink && !Exec::synchronizes > {},
-          [reduce, labels = keys.items](const auto& out) { reduce(labels, out); });
+          Later::feeds_sink && !Exec::synchronizes > {}, reduce);
     }
   }();
   results.bounds = detail::join_bounds(keys.bounds, total_bounds<Total, widens<Op>>());
@@ -76,7 +79,8 @@ auto reduce_runs_in_one_pass(Exec& exec, const Pairs& unbounded_pairs, const Op&
 template <class Total, any_execution Exec, dense_flow Pairs, class Op, any_demand Later>
 auto reduce_runs(Exec& exec, const Pairs& pairs, const Op& op, const Later& later,
                  const char* name) {
-  if constexpr (reduces_runs_in_one_pass<Exec, Total>) {
+  using key = cuda::std::tuple_element_t<0, typename Pairs::value_type>;
+  if constexpr (folds_runs_in_one_pass<Exec, key, Total>) {
     return detail::reduce_runs_in_one_pass<Total>(exec, pairs, op, later, name);
   } else {
     const auto [firsts, runs] = detail::find_runs(exec, detail::keys_of(pairs), name);

@@ -43,7 +43,15 @@ struct first_k_stage : materializing_stage {
       const candidates found = detail::select_candidates(exec, in.map(to_bits), k, name);
       check_sort_size(name, found.length.bound);
       const auto few = detail::pick_items<false>(in, found.at, found.length);
-      return detail::sorted_by_key(exec, few, key, Cmp{}, Later{});
+      const auto sorted = [&](const auto& items) {
+        return detail::sorted_by_key(exec, items, key, Cmp{}, Later{});
+      };
+      // If every item is a candidate, the sort may be able to read them where they are.
+      if constexpr (array_behind<typename Flow::items_type, own_value>::value &&
+                    std::is_same_v<KeyFn, own_value> && number<key_type> && !Later::origins) {
+        if (found.at.tiles == nullptr) return sorted(in.template with_length<false>(found.length));
+      }
+      return sorted(few);
     } else {
       check_sort_size(name, in.length.bound);
       return detail::sorted_by_key(exec, in, key, Cmp{}, Later{});

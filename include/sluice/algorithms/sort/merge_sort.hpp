@@ -67,8 +67,8 @@ auto merge_order(Exec& exec, const Keys& keys, const Before& before) {
   using entry = std::remove_pointer_t<decltype(fill_entries<key>::entries)>;
   auto* entries = exec.template temporary<entry>(keys.length.bound);
   const auto sort_with = [&](const key* stored) {
-    return entry_position<entry>{
-        merge_sort(exec, entries, keys.length, entry_order<key, Before>{stored, before})};
+    merge_sort(exec, entries, entries, keys.length, entry_order<key, Before>{stored, before});
+    return entry_position<entry>{entries};
   };
   if constexpr (plain_data<key> || Exec::memory != memory_space::host) {
     key* stored = light_value<key> ? nullptr : exec.template temporary<key>(keys.length.bound);
@@ -84,15 +84,23 @@ auto merge_order(Exec& exec, const Keys& keys, const Before& before) {
   }
 }
 
-/// Sorts the items themselves, and keeps no origins.
-template <any_execution Exec, dense_flow Flow, class Before>
-auto merge_sorted(Exec& exec, const Flow& in, const Before& before) {
+/// Sorts the items themselves into `output_arrays`, and keeps no origins.
+template <any_execution Exec, dense_flow Flow, class Before, class Arrays>
+auto merge_sorted(Exec& exec, const Flow& in, const Before& before, Arrays& arrays) {
   using value = typename Flow::value_type;
-  auto* values = exec.template temporary<value>(in.length.bound);
-  store_items(exec, in,
-              detail::make_sink(pointer_writer<value>{values}, room_for(in.length.bound)));
-  return in.template with_reader<Flow::sized>(
-      pointer_reader<value>{merge_sort(exec, values, in.length, before)}, in.length, in.bounds);
+  using behind = array_behind<typename Flow::items_type, own_value>;
+  // On the host the comparator may throw, which must leave the destination as it was.
+  auto* sorted = Exec::memory == memory_space::host
+                     ? exec.template temporary<value>(in.length.bound)
+                     : arrays.template values<value>(in.length);
+  if constexpr (behind::value) {
+    merge_sort(exec, behind::in(in.items), sorted, in.length, before);
+  } else {
+    store_items(exec, in,
+                detail::make_sink(pointer_writer<value>{sorted}, room_for(in.length.bound)));
+    merge_sort(exec, sorted, sorted, in.length, before);
+  }
+  return in.template with_reader<Flow::sized>(pointer_reader<value>{sorted}, in.length, in.bounds);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -36,6 +36,16 @@ struct sort_bits_step : step {
   }
 };
 
+/// Keys from their sort bits.
+template <class Order>
+struct decoding_reader {
+  const typename Order::bits* sorted;
+
+  SLUICE_FN item<typename Order::key_type> operator()(index_t i) const {
+    return {Order::key_of(sorted[i]), i, i};
+  }
+};
+
 template <class Bits>
 using unsigned_order = radix_order<Bits, direction::ascending>;
 
@@ -176,6 +186,13 @@ auto radix_sorted(Exec& exec, const Flow& in, const Key& key, Arrays& arrays) {
     detail::sort_columns<Order>(exec, in, values{{}, out}, position_column{{}, positions});
     using read = sorted_reader<value, typename Flow::reader_type>;
     return in.template with_reader<Flow::sized>(read{out, positions, in.items.read}, in.length,
+                                                in.bounds);
+  } else if constexpr (std::is_same_v<Key, own_value> && is_tuple<value> &&
+                       is_reversible_key<value> && !KeepsOrigins) {
+    auto* sorted = exec.template temporary<bits>(in.length.bound);
+    detail::sort_columns<unsigned_order<bits>>(
+        exec, in.map(to_bits), sort_column<bits, own_value>{{}, sorted}, no_column{});
+    return in.template with_reader<Flow::sized>(decoding_reader<Order>{sorted}, in.length,
                                                 in.bounds);
   } else if constexpr (light_value<value> && !KeepsOrigins) {
     auto* out = arrays.template values<value>(in.length);

@@ -26,7 +26,9 @@ auto sorted_by_key(Exec& exec, const Flow& in, const Key& key, const Cmp& cmp, c
   using order = order_traits<Cmp, key_type>;
   const auto merged = [&](const auto& before) {
     if constexpr (std::is_same_v<Key, own_value> && light_value<key_type> && !Later::origins) {
-      return detail::merge_sorted(exec, in, before);
+      return detail::materialize_arrays(exec, in, later, [&exec, in, before](auto& arrays) {
+        return detail::merge_sorted(exec, in, before, arrays);
+      });
     } else {
       return detail::pick_items<Flow::sized>(in, detail::merge_order(exec, in.map(key), before),
                                              in.length);

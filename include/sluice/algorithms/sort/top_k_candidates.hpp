@@ -8,6 +8,7 @@
 #include <cuda/cmath>
 #include <sluice/algorithms/lengths.hpp>
 #include <sluice/algorithms/sort/radix_sort.hpp>
+#include <sluice/backend/reduce.hpp>
 #include <sluice/backend/sort.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -70,12 +71,40 @@ void least_positions_by_sorting(Exec& exec, const Bits* keys, const extent& leng
       sort_column<std::uint32_t, own_value>{{}, positions}, no_column{});
 }
 
+/// The position of the earliest least key.
+template <std::unsigned_integral Bits>
+struct least_key_reducer {
+  struct state {
+    Bits key;
+    std::uint32_t position;
+  };
+  using result = std::uint32_t;
+
+  [[nodiscard]] SLUICE_FN static state identity() {
+    return {static_cast<Bits>(~Bits{}), ~result{}};
+  }
+  [[nodiscard]] SLUICE_FN static state lift(Bits key, index_t position) {
+    return {key, static_cast<result>(position)};
+  }
+  [[nodiscard]] SLUICE_FN static state combine(const state& a, const state& b) {
+    const bool is_level = b.key == a.key;
+    const bool is_ahead = is_level ? b.position < a.position : b.key < a.key;
+    return is_ahead ? b : a;
+  }
+  [[nodiscard]] SLUICE_FN static result finish(const state& least) { return least.position; }
+};
+
 /// Positions of `keys`, in their order, that include those of the `k` least.
 template <any_execution Exec, dense_flow Flow>
 candidates select_candidates(Exec& exec, const Flow& keys, index_t k, const char* op) {
   using bits = typename Flow::value_type;
   const index_t n = keys.length.bound;
   if (k == 0) return {};
+  if (k == 1 && n <= longest_sort) {
+    auto* least = exec.template temporary<std::uint32_t>(1);
+    reduce_items(exec, keys, least_key_reducer<bits>{}, least);
+    return {{least}, detail::limit_length<Flow::sized>(exec, keys.length, k)};
+  }
   const int shift = selection_shift(n, k);
   if (shift == 0) return {{}, keys.length};
 

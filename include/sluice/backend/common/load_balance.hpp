@@ -20,12 +20,17 @@ struct parent_ends {
     return {exec.planning() ? room : room + lead, parents};
   }
 
-  /// Writes the entries around the sums, and gives their total.
-  [[nodiscard]] SLUICE_FN index_t seal() const {
+  /// Writes the entries around the sums.
+  SLUICE_FN void surround() const {
     const index_t count = parents.get();
     ends[-1] = 0;
     for (index_t i = 0; i < tail; ++i) ends[count + i] = unbounded;
-    return ends[count - 1];
+  }
+
+  /// The same, and gives their total.
+  [[nodiscard]] SLUICE_FN index_t seal() const {
+    surround();
+    return ends[parents.get() - 1];
   }
 };
 

@@ -32,4 +32,9 @@ struct count_reader {
   }
 };
 
+/// For a caller of `sum_counts` that has no use for the total.
+struct ignore_total {
+  SLUICE_FN void operator()(index_t /*total*/) const {}
+};
+
 }  // namespace sluice::detail::inline SLUICE_ABI

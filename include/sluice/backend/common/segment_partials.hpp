@@ -81,9 +81,12 @@ inline constexpr bool reduces_states = false;
 template <reducer Reducer>
 inline constexpr bool reduces_states<state_reducer<Reducer>> = true;
 
-/// Whether the back end of `Exec` has `reduce_flagged` for such totals.
-template <class Exec, class Total>
-inline constexpr bool reduces_runs_in_one_pass = false;
+/// Whether the back end of `Exec` has `reduce_keyed` and `scan_keyed` for such keys and totals.
+template <class Exec, class Key, class Total>
+inline constexpr bool folds_runs_in_one_pass = false;
+
+/// What stands for a run: the key of its head, or the position.
+enum class run_label : std::uint8_t { key, position };
 
 /// Where the states of a reduction of each group go, when every group is split into `parts`.
 template <reducer Reducer, writer Writer>
@@ -96,7 +99,9 @@ struct split_partials {
 
   static split_partials allocate(execution& exec, index_t groups, index_t parts,
                                  const Writer& out) {
-    return {out, parts, zeroed_if_padded<state>(exec, parts == 1 ? 0 : groups * parts)};
+    const index_t room = parts == 1 ? 0 : groups * parts;
+    return {out, parts,
+            whole_words<state> ? exec.temporary<state>(room) : zeroed_if_padded<state>(exec, room)};
   }
 
   SLUICE_FN void record(const Reducer& fold, index_t group, index_t part,
@@ -104,7 +109,7 @@ struct split_partials {
     if (parts == 1) {
       out.put(group, fold.finish(total));
     } else {
-      ::new (static_cast<void*>(states + (group * parts) + part)) state(total);
+      detail::store_with_padding(states + (group * parts) + part, total);
     }
   }
 };

@@ -120,11 +120,14 @@ void scan_items(Exec& exec, const Flow& in, const Scan& scan, const Writer& give
   }
 }
 
-template <cpu_execution Exec, any_flow Flow>
-void sum_counts(Exec& exec, const Flow& counts, index_t* offsets) {
+template <cpu_execution Exec, any_flow Flow, std::invocable<index_t> Finish = ignore_total>
+void sum_counts(Exec& exec, const Flow& counts, index_t* offsets, const Finish& finish = {}) {
   const count_reader<typename Flow::items_type> read{counts.items};
   scan_items(exec, detail::source_flow<false>(read, counts.length), scan_op<index_t, add_counts>{},
              pointer_writer<index_t>{offsets});
+  if (!exec.is_live()) return;
+  const index_t n = counts.length.get();
+  finish(n == 0 ? 0 : offsets[n - 1]);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cuda/cmath>
 #include <functional>
+#include <memory>
 #include <numeric>
 #include <sluice/backend/common/sort_limits.hpp>
 #include <sluice/backend/cpu/pieces.hpp>
@@ -100,12 +102,22 @@ void radix_sort(Exec& exec, Order /*order*/, const extent& length, const Key* ke
 
 // Not std::stable_sort, which allocates.
 template <cpu_execution Exec, class Entry, class Before>
-const Entry* merge_sort(Exec& exec, Entry* entries, const extent& length, const Before& before) {
+void merge_sort(Exec& exec, const Entry* unsorted, Entry* entries, const extent& length,
+                const Before& before) {
   exec.note_call("a merge sort on the CPU's threads");
   auto* spare = exec.template temporary<Entry>(length.bound);
-  if (!exec.is_live()) return entries;
+  if (!exec.is_live()) return;
 
   const index_t n = length.get();
+  if (n > 1 && std::bit_width(static_cast<std::uint64_t>(n - 1)) % 2 == 1)
+    std::swap(entries, spare);
+  if (entries != unsorted) {
+    const pieces parts(n, cpu_grain);
+    parallel_for(parts.count(), [&](index_t piece) {
+      std::uninitialized_copy(unsorted + parts.begin(piece), unsorted + parts.end(piece),
+                              entries + parts.begin(piece));
+    });
+  }
   for (index_t width = 1; width < n; width *= 2) {
     const pieces pairs(cuda::ceil_div(n, 2 * width), cuda::ceil_div(cpu_grain, 2 * width));
     parallel_for(pairs.count(), [&](index_t piece) {
@@ -120,7 +132,6 @@ const Entry* merge_sort(Exec& exec, Entry* entries, const extent& length, const 
     });
     std::swap(entries, spare);
   }
-  return entries;
 }
 
 template <cpu_execution Exec, dense_flow Flow, writer Writer>

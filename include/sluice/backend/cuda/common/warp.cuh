@@ -25,6 +25,16 @@ __device__ inline int warp_sum(int value) {
 #endif
 }
 
+/// The sum of the lanes up to and including this one.
+__device__ inline int warp_inclusive_sum(int value) {
+#pragma unroll
+  for (int distance = 1; distance < warp_threads; distance *= 2) {
+    const int earlier = __shfl_up_sync(all_lanes, value, distance);
+    if (distance <= lane_id()) value += earlier;
+  }
+  return value;
+}
+
 /// In every lane.
 __device__ inline unsigned warp_or(unsigned bits) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800

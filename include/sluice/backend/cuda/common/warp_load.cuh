@@ -102,6 +102,31 @@ __device__ __forceinline__ void read_span(const Reader& read, index_t first, int
   }
 }
 
+/// Calls `use(survives, raw)` for each row of a span, in all lanes together. Survivors are read a
+/// second time. Of each read the compiler keeps the columns that are used, so the filters' own are
+/// the only ones loaded in full.
+template <int Batch, class Items, class Use>
+__device__ __forceinline__ void read_survivors(const Items& items, index_t first, int count,
+                                               const Use& use) {
+#pragma unroll 1
+  for (int row = 0; row * warp_threads < count; row += Batch) {
+    bool kept[Batch];
+    const auto test = [&](int at, bool is_real, const auto& raw) {
+      kept[at - row] = is_real && items.steps.keeps(raw);
+    };
+    gpu::read_batch<Batch, false>(items.read, first, count, row, test);
+    const index_t position = first + (row * warp_threads) + lane_id();
+    slot<item<read_t<typename Items::reader_type>>> raw[Batch];
+    gpu::blank(raw);
+#pragma unroll
+    for (int i = 0; i < Batch; ++i) {
+      if (kept[i]) raw[i].fill(items.read(position + (i * warp_threads)));
+    }
+#pragma unroll
+    for (int i = 0; i < Batch; ++i) use(kept[i], raw[i].value);
+  }
+}
+
 /// The rows in a span for `for_each_in_share`. Only expand has no bound, and its spans each start
 /// with a search, so there each warp takes one long span.
 template <class Tuning>

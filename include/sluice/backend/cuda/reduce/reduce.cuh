@@ -23,32 +23,6 @@ struct reduce_tuning : tuning {
   static constexpr int most_stopping_rows = 16;
 };
 
-/// Calls `f(item)` for a span's survivors, and reads them a second time for it. Of each read the
-/// compiler keeps the columns that are used, so the filters' own are the only ones loaded in full.
-template <int Batch, class Items, class F>
-__device__ __forceinline__ void reduce_filtered_columns(const Items& items, index_t first,
-                                                        int count, const F& f) {
-#pragma unroll 1
-  for (int row = 0; row * warp_threads < count; row += Batch) {
-    bool kept[Batch];
-    const auto test = [&](int at, bool is_real, const auto& raw) {
-      kept[at - row] = is_real && items.steps.keeps(raw);
-    };
-    gpu::read_batch<Batch, false>(items.read, first, count, row, test);
-    const index_t position = first + (row * warp_threads) + lane_id();
-    slot<item<read_t<typename Items::reader_type>>> raw[Batch];
-    gpu::blank(raw);
-#pragma unroll
-    for (int i = 0; i < Batch; ++i) {
-      if (kept[i]) raw[i].fill(items.read(position + (i * warp_threads)));
-    }
-#pragma unroll
-    for (int i = 0; i < Batch; ++i) {
-      if (kept[i]) f(items.steps.replay(raw[i].value));
-    }
-  }
-}
-
 /// Calls `f(item)` for this thread's share of the survivors in `stripe`.
 template <class Tuning, class Items, class F>
 __device__ __forceinline__ void fold_share(const Items& items, interval stripe, int rows,
@@ -58,7 +32,9 @@ __device__ __forceinline__ void fold_share(const Items& items, interval stripe, 
     constexpr int batch =
         items_in<read_t<reader>>(Tuning::visit_batch_bytes, Tuning::most_batched / 2);
     const auto fold_span = [&](index_t first, int count) {
-      gpu::reduce_filtered_columns<batch>(items, first, count, f);
+      gpu::read_survivors<batch>(items, first, count, [&](bool survives, const auto& raw) {
+        if (survives) f(items.steps.replay(raw));
+      });
     };
     gpu::walk_spans(stripe.end, rows, fold_span, stripe.begin);
   } else {

@@ -9,7 +9,7 @@
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
-template <class Tuning, class Items>
+template <class Tuning, class Items, std::invocable<index_t> Finish>
 struct count_scan_agent {
   using count_type = index_t;
   static constexpr int parities = 2;
@@ -25,6 +25,7 @@ struct count_scan_agent {
 
   Items counts;
   index_t* out;
+  Finish finish;
 
   [[nodiscard]] SLUICE_FN static int alignment_offset() { return 0; }
 
@@ -67,19 +68,17 @@ struct count_scan_agent {
       before = add_counts{}(before, total);
     }
   }
-
-  __device__ static void finish(index_t /*total*/) {}
 };
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu
 
 namespace sluice::detail::inline SLUICE_ABI {
 
-template <gpu_execution Exec, any_flow Flow>
-void sum_counts(Exec& exec, const Flow& counts, index_t* offsets) {
+template <gpu_execution Exec, any_flow Flow, std::invocable<index_t> Finish = ignore_total>
+void sum_counts(Exec& exec, const Flow& counts, index_t* offsets, const Finish& finish = {}) {
   exec.note_call("one-launch scan kernel");
-  using agent = gpu::count_scan_agent<gpu::tuning, typename Flow::items_type>;
-  gpu::launch_single_pass(exec, agent{counts.items, offsets}, counts.length, false);
+  using agent = gpu::count_scan_agent<gpu::tuning, typename Flow::items_type, Finish>;
+  gpu::launch_single_pass(exec, agent{counts.items, offsets, finish}, counts.length, false);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

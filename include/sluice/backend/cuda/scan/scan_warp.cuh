@@ -1,11 +1,9 @@
 // A warp's part in the scan kernel.
 #pragma once
 
-#include <cuda_pipeline_primitives.h>
-#include <sluice/base/convert.hpp>
-
-#include <sluice/backend/cuda/common/warp_load.cuh>
+#include <sluice/backend/cuda/common/warp_stage.cuh>
 #include <sluice/backend/cuda/scan/tile_totals.cuh>
+#include <sluice/base/convert.hpp>
 #include <sluice/flow/sink.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
@@ -125,18 +123,12 @@ class scan_warp {
   }
 
  private:
-  /// Copies straight to shared memory, with all loads in flight at once. Gives the items copied.
+  /// Gives the items copied.
   __device__ __forceinline__ int copy_whole_rounds(const held* from) {
-    if (reinterpret_cast<std::uintptr_t>(from) % sizeof(uint4) != 0) return 0;
+    if (!is_vector_aligned(from)) return 0;
     const int items = count_ / round_items * round_items;
-    const auto vectors = static_cast<int>(items * sizeof(held) / sizeof(uint4));
-#pragma unroll 4
-    for (int i = lane_id(); i < vectors; i += warp_threads) {
-      __pipeline_memcpy_async(reinterpret_cast<uint4*>(&item_at(0)) + i,
-                              reinterpret_cast<const uint4*>(from) + i, sizeof(uint4));
-    }
-    __pipeline_commit();
-    __pipeline_wait_prior(0);
+    start_copy(&item_at(0), from, static_cast<int>(items * sizeof(held) / sizeof(uint4)));
+    finish_staging();
     return items;
   }
 

@@ -1,10 +1,11 @@
-// A warp's part in the kernels that scan or reduce runs of `flagged` items in one pass.
+// A warp's part in the kernel that scans runs of `flagged` items.
 #pragma once
 
 #include <sluice/backend/common/scan_op.hpp>
 #include <sluice/backend/cuda/common/prefetch.cuh>
 #include <sluice/backend/cuda/common/warp_load.cuh>
 #include <sluice/backend/cuda/scan/block_prefix.cuh>
+#include <sluice/backend/cuda/segmented/lane_runs.cuh>
 #include <sluice/base/convert.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
@@ -24,13 +25,13 @@ inline constexpr int flagged_blocks =
     number<T> ? min_index(flagged_tuning::resident_blocks, most_resident_blocks) : 1;
 
 /// The values wait in shared memory, where each lane has consecutive ones, and a bit for each that
-/// is a head. The kernel keeps `ExtraBytes` of its own for each.
-template <class T, class Op, std::size_t ExtraBytes = 0>
+/// is a head.
+template <class T, class Op>
 class flagged_warp {
   /// Odd, which spreads the lanes over the banks.
   static constexpr int batch_items =
       (min_index(flagged_tuning::most_batch_items,
-                 flagged_tuning::lane_bytes / flagged_tuning::batches / (sizeof(T) + ExtraBytes)) -
+                 flagged_tuning::lane_bytes / flagged_tuning::batches / sizeof(T)) -
        1) |
       1;
 
@@ -61,7 +62,7 @@ class flagged_warp {
   }
   /// A bit for each of those that is a head.
   [[nodiscard]] __device__ unsigned own_heads() const { return heads_; }
-  [[nodiscard]] __device__ slot<T>& at(int place) const { return values_[place]; }
+  [[nodiscard]] __device__ slot<T>* totals() const { return values_; }
 
   template <class Items>
   __device__ __forceinline__ void load(const Items& items, index_t n) {
@@ -71,7 +72,7 @@ class flagged_warp {
       bool is_head = false;
       if (is_real) {
         const flagged<T> in = items.steps.replay(raw).value;
-        at((row * warp_threads) + lane_id()).fill(in.value);
+        values_[(row * warp_threads) + lane_id()].fill(in.value);
         is_head = in.head_flag;
       }
       const unsigned bits = __ballot_sync(all_lanes, is_head);
@@ -94,22 +95,18 @@ class flagged_warp {
     __syncwarp();
   }
 
-  /// Folds each lane's items, anew from each head, and then the lanes' totals. For each item but a
-  /// lane's first it calls `use(value's slot, is_head, total before, total after)`. Gives the total
-  /// of the warp's open run, in every lane.
-  template <class Use>
-  __device__ __forceinline__ running_total<carry> fold(const Use& use) {
+  /// Scans each lane's items in place, anew from each head.
+  __device__ __forceinline__ lane_runs<carry, Op> scan_lanes() {
     const int own = own_count();
     slot<T> sum;
     gpu::blank(sum);
-    if (own > 0) sum.fill(at(lane_start()).value);
+    if (own > 0) sum.fill(values_[lane_start()].value);
     const auto add = [&](int i) {
-      slot<T>& held = at(lane_start() + i);
+      slot<T>& held = values_[lane_start() + i];
       const bool is_head = ((heads_ >> i) & 1) != 0;
       const T value = held.value;
-      const T next = is_head ? value : op_(sum.value, value);
-      use(held, is_head, sum.value, next);
-      sum.fill(next);
+      sum.fill(is_head ? value : op_(sum.value, value));
+      held.fill(sum.value);
     };
     if (own == lane_items) {
 #pragma unroll
@@ -118,47 +115,15 @@ class flagged_warp {
 #pragma unroll 1
       for (int i = 1; i < own; ++i) add(i);
     }
-    return fold_lanes(sum, own > 0);
+    return {op_, detail::convert<carry>(sum.value), heads_ != 0,
+            (count_ + lane_items - 1) / lane_items};
   }
-
-  /// The total of the run that is open where this lane starts, given that of the warp's start.
-  [[nodiscard]] __device__ __forceinline__ running_total<carry> before_lane(
-      running_total<carry> earlier) const {
-    if (lane_id() == 0) return earlier;
-    if ((lanes_with_heads_ & ((1U << lane_id()) - 1)) != 0) earlier.is_set = false;
-    earlier.add(op_, earlier_lanes_.value);
-    return earlier;
-  }
-
-  [[nodiscard]] __device__ unsigned lanes_with_heads() const { return lanes_with_heads_; }
 
  private:
-  __device__ __forceinline__ running_total<carry> fold_lanes(const slot<T>& own, bool is_real) {
-    const int lane = lane_id();
-    lanes_with_heads_ = __ballot_sync(all_lanes, heads_ != 0);
-    // Bit 31 is this lane's, so the leading zeros count the lanes back to where its run starts.
-    const auto behind = static_cast<int>(lanes_with_heads_ << (warp_threads - 1 - lane));
-    const int reach = is_real ? ::min(lane, __clz(behind)) : 0;
-    slot<carry> sum;
-    sum.fill(detail::convert<carry>(own.value));
-#pragma unroll
-    for (int distance = 1; distance < warp_threads; distance *= 2) {
-      const carry earlier = gpu::value_of_lane(sum.value, ::max(lane - distance, 0));
-      if (distance <= reach) sum.fill(op_(earlier, sum.value));
-    }
-    earlier_lanes_.fill(gpu::value_of_lane(sum.value, ::max(lane - 1, 0)));
-    running_total<carry> open;
-    open.total.fill(gpu::value_of_lane(sum.value, ::max(count_ - 1, 0) / lane_items));
-    open.is_set = count_ > 0;
-    return open;
-  }
-
   slot<T>* values_;
   const Op& op_;
   int count_;
   unsigned heads_ = 0;
-  unsigned lanes_with_heads_ = 0;
-  slot<carry> earlier_lanes_;
 };
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

@@ -1,23 +1,26 @@
 // The total of each run, in one pass. CUB's ReduceByKey would show padding to the operator, and
 // takes its length from the host.
 //
-// Each head puts the run that it ends, and the last tile puts the last run.
+// Each head puts the run that it ends, and the last tile puts the last run. A warp packs these in
+// shared memory before the look-back, after which only each lane's first total lacks a part.
 #pragma once
 
 #include <cuda/cmath>
 #include <sluice/backend/common/segment_partials.hpp>
-#include <sluice/backend/cuda/common/launch.cuh>
-#include <sluice/backend/cuda/segmented/flagged_warp.cuh>
+#include <sluice/backend/cuda/scan/block_prefix.cuh>
+#include <sluice/backend/cuda/segmented/keyed_warp.cuh>
+#include <sluice/backend/cuda/segmented/lane_runs.cuh>
 #include <sluice/base/convert.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 namespace gpu {
 
-/// A stretch of items: its heads, and the total from the last of them, or else from its start.
-template <class Carry>
+/// A stretch of items: its heads, the label of the last of them, and the total from there on, or
+/// else from its start.
+template <class Label, class Carry>
 struct run_summary {
   index_t heads;
-  index_t last_head;
+  Label last_label;
   Carry open;
 };
 
@@ -25,92 +28,98 @@ template <class Op>
 struct join_runs {
   Op op;
 
-  template <class Carry>
-  __device__ run_summary<Carry> operator()(const run_summary<Carry>& a,
-                                           const run_summary<Carry>& b) const {
-    if (b.heads != 0) return {a.heads + b.heads, b.last_head, b.open};
-    return {a.heads, a.last_head, op(a.open, b.open)};
+  template <class Label, class Carry>
+  __device__ run_summary<Label, Carry> operator()(const run_summary<Label, Carry>& a,
+                                                  const run_summary<Label, Carry>& b) const {
+    if (b.heads != 0) return {a.heads + b.heads, b.last_label, b.open};
+    return {a.heads, a.last_label, op(a.open, b.open)};
   }
 };
 
-using head_place = std::uint16_t;
+template <run_label Kind, class Keys, class Values, class Total, class Op>
+struct run_reduction {
+  using key = typename Keys::value_type;
+  using value = typename Values::value_type;
+  using label = std::conditional_t<Kind == run_label::key, key, index_t>;
+  /// In shared memory, a position is relative to the warp's first.
+  using packed_label = std::conditional_t<Kind == run_label::key, key, std::uint16_t>;
+  using carry = carry_t<Op, Total>;
+  using summary = run_summary<label, carry>;
+  using warp = keyed_warp<key, packed_label, value, Total>;
+  static constexpr int resident_blocks = keyed_blocks<key, Total>;
 
-template <class T, class Op>
-using run_warp = flagged_warp<T, Op, sizeof(head_place)>;
+  Keys keys;
+  Values values;
+  Op op;
 
-/// Lists the places of a warp's heads, and gives their number in every lane.
-template <class T, class Op>
-__device__ __forceinline__ int list_heads(const run_warp<T, Op>& own, head_place* places) {
-  const int count = __popc(own.own_heads());
-  int through = count;
-#pragma unroll
-  for (int distance = 1; distance < warp_threads; distance *= 2) {
-    const int earlier = __shfl_up_sync(all_lanes, through, distance);
-    if (distance <= lane_id()) through += earlier;
-  }
-  head_place* next = places + through - count;
-#pragma unroll 1
-  for (unsigned left = own.own_heads(); left != 0; left &= left - 1) {
-    *next++ = static_cast<head_place>(own.lane_start() + __ffs(static_cast<int>(left)) - 1);
-  }
-  __syncwarp();
-  return __shfl_sync(all_lanes, through, warp_threads - 1);
-}
-
-/// Puts the runs that a warp's heads end. The total of each is in the place of that head.
-template <class T, class Op, reader Labels, writer Writer>
-__device__ __forceinline__ void put_runs(const run_warp<T, Op>& own, const head_place* places,
-                                         int heads, index_t heads_before, index_t head_before,
-                                         const Labels& labels, const Writer& out) {
-  constexpr int loads = items_in<read_t<Labels>>(16, 4);
-  const int skipped = heads_before == 0 ? 1 : 0;  // the very first head ends no run
-#pragma unroll 1
-  for (int start = skipped + lane_id(); start < heads; start += loads * warp_threads) {
-    slot<read_t<Labels>> loaded[loads];
-    gpu::blank(loaded);
-#pragma unroll
-    for (int i = 0; i < loads; ++i) {
-      const int head = start + (i * warp_threads);
-      if (head < heads)
-        loaded[i].fill(labels(head == 0 ? head_before : own.first() + places[head - 1]).value);
-    }
-#pragma unroll
-    for (int i = 0; i < loads; ++i) {
-      const int head = start + (i * warp_threads);
-      if (head < heads)
-        out.put(heads_before + head - 1, {loaded[i].value, own.at(places[head]).value});
+  __device__ static label unpack(const slot<packed_label>& packed) {
+    if constexpr (Kind == run_label::key) {
+      return packed.value;
+    } else {
+      return warp::first() + packed.value;
     }
   }
-}
 
-template <class Items, reader Labels, class Op, class T, writer Writer>
-__global__ void __launch_bounds__(block_threads, flagged_blocks<T>)
-    reduce_runs_kernel(Items items, extent length, Labels labels, Op op,
-                       tile_totals<run_summary<carry_t<Op, T>>> tiles, Writer out, index_t* count) {
-  using warp = run_warp<T, Op>;
-  using carry = typename warp::carry;
-  using prefix = block_prefix<run_summary<carry>>;
+  /// Packs the label of each of a lane's heads, from `place` on.
+  __device__ __forceinline__ static void pack_labels(const warp& own, int place) {
+    slot<packed_label>* next = own.labels() + place;
+#pragma unroll
+    for (int i = 0; i < warp::lane_items; ++i) {
+      if (!own.restarts(i)) continue;
+      if constexpr (Kind == run_label::key) {
+        next++->fill(own.own_key(i));
+      } else {
+        next++->fill(static_cast<packed_label>(warp::lane_start() + i));
+      }
+    }
+  }
+
+  /// The same for the total of the lane's items before each head. Gives the total that stays open.
+  __device__ __forceinline__ carry pack_totals(const warp& own, int place) const {
+    slot<value> terms[warp::lane_items];
+    own.take_values(terms);
+    slot<Total>* next = own.totals() + place + (own.restarts(0) ? 1 : 0);
+    slot<Total> sum;
+    sum.fill(detail::convert<Total>(terms[0].value));
+#pragma unroll
+    for (int i = 1; i < warp::lane_items; ++i) {
+      const Total term = detail::convert<Total>(terms[i].value);
+      if (own.restarts(i)) next++->fill(sum.value);
+      sum.fill(own.restarts(i) ? term : op(sum.value, term));
+    }
+    // The first place past the end has packed it.
+    if (own.own_count() > 0 && own.own_count() < warp::lane_items)
+      sum.fill(own.totals()[place + __popc(own.own_heads())].value);
+    return detail::convert<carry>(sum.value);
+  }
+};
+
+template <class Job, class Total, writer Writer>
+__global__ void __launch_bounds__(block_threads, Job::resident_blocks)
+    reduce_runs_kernel(Job job, extent length, tile_totals<typename Job::summary> tiles, Writer out,
+                       index_t* count) {
+  using warp = typename Job::warp;
+  using carry = typename Job::carry;
+  using prefix = block_prefix<typename Job::summary>;
   __shared__ typename warp::storage of_warp[block_warps];
-  __shared__ head_place places_of_warp[block_warps][warp::span];
   __shared__ typename prefix::storage prefix_memory;
 
   const index_t n = length.get();
   const index_t left = n - (index_t{blockIdx.x} * warp::tile_items);
   if (n == 0 && blockIdx.x == 0 && threadIdx.x == 0) *count = 0;
   if (left <= 0) return;
-  warp own(of_warp[warp_id()], op, n);
-  own.load(items, n);
-  const running_total<carry> open =
-      own.fold([](slot<T>& held, bool is_head, const T& before, const T& /*sum*/) {
-        if (is_head) held.fill(before);
-      });
-  head_place* const places = places_of_warp[warp_id()];
-  const int heads = gpu::list_heads(own, places);
+  const warp own(gpu::own_part(of_warp), job.keys, job.values, n);
+  const int through = warp_inclusive_sum(__popc(own.own_heads()));
+  // Lanes past the end pack too, each into its own room.
+  const int place = own.own_count() > 0 ? through - __popc(own.own_heads()) : warp::lane_start();
+  const int heads = __shfl_sync(all_lanes, through, warp_threads - 1);
+  Job::pack_labels(own, place);
+  const lane_runs lanes(job.op, job.pack_totals(own, place), own.own_heads() != 0, own.lanes());
 
-  running_total<run_summary<carry>> summary;
-  if (open.is_set)
-    summary.set({heads, heads == 0 ? 0 : warp::first() + places[heads - 1], open.total.value});
-  const join_runs<Op> join{op};
+  running_total<typename Job::summary> summary;
+  if (own.count() > 0)
+    summary.set({heads, Job::unpack(own.labels()[::max(heads - 1, 0)]), lanes.open()});
+  const join_runs<decltype(job.op)> join{job.op};
   auto before =
       prefix(prefix_memory, tiles).before_warp(join, summary, {}, left <= warp::tile_items);
 
@@ -118,41 +127,46 @@ __global__ void __launch_bounds__(block_threads, flagged_blocks<T>)
   if (own.own_heads() != 0 && (before.is_set || lane_id() != 0)) {
     running_total<carry> earlier;
     if (before.is_set) earlier.set(before.total.value.open);
-    earlier = own.before_lane(earlier);
-    const int place = __ffs(static_cast<int>(own.own_heads())) - 1;
-    slot<T>& held = own.at(warp::lane_start() + place);
-    if (place != 0) earlier.add(op, detail::convert<carry>(held.value));
-    held.fill(detail::convert<T>(earlier.total.value));
+    earlier = lanes.before_lane(earlier);
+    slot<Total>& held = own.totals()[place];
+    if (!own.restarts(0)) earlier.add(job.op, detail::convert<carry>(held.value));
+    held.fill(detail::convert<Total>(earlier.total.value));
   }
   __syncwarp();
-  gpu::put_runs(own, places, heads, before.is_set ? before.total.value.heads : 0,
-                before.total.value.last_head, labels, out);
+  const index_t runs_before = before.is_set ? before.total.value.heads : 0;
+  if (lane_id() == 0 && heads != 0 && before.is_set)
+    out.put(runs_before - 1, {before.total.value.last_label, own.totals()[0].value});
+#pragma unroll 2
+  for (int run = lane_id(); run < heads - 1; run += warp_threads) {
+    out.put(runs_before + run, {Job::unpack(own.labels()[run]), own.totals()[run + 1].value});
+  }
 
   if (threadIdx.x == block_threads - 1 && left <= warp::tile_items) {
     before.add(join, summary);
-    const run_summary<carry>& all = before.total.value;
-    out.put(all.heads - 1, {labels(all.last_head).value, detail::convert<T>(all.open)});
+    const auto& all = before.total.value;
+    out.put(all.heads - 1, {all.last_label, detail::convert<Total>(all.open)});
     *count = all.heads;
   }
 }
 
 }  // namespace gpu
 
-template <gpu_execution Exec, class Total>
-inline constexpr bool reduces_runs_in_one_pass<Exec, Total> =
-    sizeof(Total) <= gpu::flagged_tuning::largest_item;
+template <gpu_execution Exec, class Key, class Total>
+inline constexpr bool folds_runs_in_one_pass<Exec, Key, Total> =
+    sizeof(Key) <= gpu::keyed_tuning::largest_key && plain_data<Key> &&
+    sizeof(Total) <= gpu::keyed_tuning::largest_total;
 
-template <gpu_execution Exec, dense_flow Flow, reader Labels, class Op, writer Writer>
-void reduce_flagged(Exec& exec, const Flow& in, const Labels& labels, const Op& op,
-                    const Writer& out, index_t* count) {
-  using total = decltype(Flow::value_type::value);
+template <run_label Kind, class Total, gpu_execution Exec, dense_flow Keys, dense_flow Values,
+          class Op, writer Writer>
+void reduce_keyed(Exec& exec, const Keys& keys, const Values& values, const Op& op,
+                  const Writer& out, index_t* count) {
+  using job =
+      gpu::run_reduction<Kind, typename Keys::items_type, typename Values::items_type, Total, Op>;
   exec.note_call("kernel that reduces each run");
-  const index_t tiles =
-      max_index(1, cuda::ceil_div(in.length.bound, gpu::run_warp<total, Op>::tile_items));
-  const auto totals =
-      gpu::tile_totals<gpu::run_summary<carry_t<Op, total>>>::allocate(exec, tiles, tiles);
-  gpu::launch(exec, gpu::reduce_runs_kernel<typename Flow::items_type, Labels, Op, total, Writer>,
-              tiles, gpu::block_threads, in.items, in.length, labels, op, totals, out, count);
+  const index_t tiles = max_index(1, cuda::ceil_div(keys.length.bound, job::warp::tile_items));
+  const auto totals = gpu::tile_totals<typename job::summary>::allocate(exec, tiles, tiles);
+  gpu::launch(exec, gpu::reduce_runs_kernel<job, Total, Writer>, tiles, gpu::block_threads,
+              job{keys.items, values.items, op}, keys.length, totals, out, count);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -17,7 +17,10 @@ template <class Items, reducer Reducer, class Offset>
 __device__ __forceinline__ typename Reducer::state fold_strided(const Items& items,
                                                                 const Reducer& fold, index_t first,
                                                                 Offset stride, index_t end) {
-  constexpr int loads = batch_loads<Items>;
+  constexpr int loads = reduces_states<Reducer> ? items_in<typename Reducer::state>(
+                                                      segmented_tuning::states_batch_bytes,
+                                                      segmented_tuning::most_loads)
+                                                : batch_loads<Items>;
   auto total = fold.identity();
 #pragma unroll 1
   for (; first + ((loads - 1) * stride) < end; first += loads * stride) {
@@ -30,6 +33,38 @@ __device__ __forceinline__ typename Reducer::state fold_strided(const Items& ite
                                 total);
   }
   return total;
+}
+
+/// A thread takes whole rows of up to `Longest` items, and has two of them in flight.
+template <int Longest, class Items, reducer Reducer, writer Writer>
+__global__ void __launch_bounds__(block_threads)
+    reduce_short_rows_kernel(Items items, equal_groups rows, Reducer fold, Writer out) {
+  constexpr int batch = max_index(1, batch_loads<Items, 2 * Longest> / Longest);
+  const auto size = static_cast<int>(rows.size);
+  const auto is_real = [size](int i) { return i == 0 || i < size; };
+  const index_t count = rows.count.get();
+#pragma unroll 1
+  for (index_t first = (index_t{blockIdx.x} * batch * block_threads) + threadIdx.x; first < count;
+       first += index_t{gridDim.x} * batch * block_threads) {
+    slot<item<read_t<typename Items::reader_type>>> loaded[batch][Longest];
+    gpu::blank(loaded);
+#pragma unroll
+    for (int own = 0; own < batch; ++own) {
+      const index_t row = first + (own * block_threads);
+#pragma unroll
+      for (int i = 0; i < Longest; ++i) {
+        if (row < count && is_real(i)) loaded[own][i].fill(items.read(rows.offset(row) + i));
+      }
+    }
+#pragma unroll
+    for (int own = 0; own < batch; ++own) {
+      const index_t row = first + (own * block_threads);
+      if (row >= count) break;
+      auto total = fold.identity();
+      gpu::fold_loaded(items, fold, loaded[own], rows.offset(row), 1, is_real, total);
+      out.put(row, fold.finish(total));
+    }
+  }
 }
 
 /// A team of `1 << team_bits` lanes takes a row, or one of its `results.parts`.
@@ -92,14 +127,27 @@ void reduce_rows(execution& exec, const Items& items, const equal_groups& rows, 
                  const Writer& out) {
   using tuning = segmented_tuning;
   exec.note_call("kernel that reduces each row");
-  const index_t lanes =
-      interval{1, warp_threads}.clamp(cuda::ceil_div(rows.size, tuning::most_loads));
+  constexpr int longest = batch_loads<Items, tuning::longest_for_thread>;
+  if constexpr (!reduces_states<Reducer> && longest > 1) {
+    if (rows.size > 0 && rows.size <= longest) {
+      constexpr auto kernel = reduce_short_rows_kernel<longest, Items, Reducer, Writer>;
+      const index_t blocks = gpu::grid_for<kernel>(
+          exec, cuda::ceil_div(rows.count.bound, 2 * block_threads), tuning::row_waves);
+      return gpu::launch(exec, kernel, blocks, block_threads, items, rows, fold, out);
+    }
+  }
+  // Picking is cheap beside the shuffles of its large states, so there a lane takes more items.
+  constexpr index_t lane_items = picking_reducer<Reducer, typename Items::value_type>
+                                     ? tuning::most_warp_loads
+                                     : tuning::most_loads;
+  const index_t lanes = interval{1, warp_threads}.clamp(cuda::ceil_div(rows.size, lane_items));
   const auto team_bits = static_cast<int>(std::bit_width(static_cast<unsigned>(lanes - 1)));
-  const index_t parts = max_index(
-      1, min_index(tuning::row_warps / rows.count.bound, rows.size / tuning::least_row_part));
+  constexpr index_t least_part =
+      reduces_states<Reducer> ? tuning::least_states_part : tuning::least_row_part;
+  const index_t parts =
+      max_index(1, min_index(tuning::row_warps / rows.count.bound, rows.size / least_part));
   const index_t part_size =
-      cuda::ceil_div(cuda::ceil_div(rows.size, parts), tuning::least_row_part) *
-      tuning::least_row_part;
+      cuda::ceil_div(cuda::ceil_div(rows.size, parts), least_part) * least_part;
   const auto results = split_partials<Reducer, Writer>::allocate(
       exec, rows.count.bound, parts == 1 ? 1 : cuda::ceil_div(rows.size, part_size), out);
 

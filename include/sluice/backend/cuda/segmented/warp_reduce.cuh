@@ -26,9 +26,14 @@ struct segmented_tuning {
   static constexpr index_t most_chunks = 16384;
   static constexpr index_t least_chunk_steps = 512;
 
+  /// Rows this short leave a thread too few loads, unless it takes several at once.
+  static constexpr int longest_for_thread = 4;
   /// Long rows are cut into parts until there is work for this many warps.
   static constexpr index_t row_warps = 32768;
   static constexpr index_t least_row_part = 1024;
+  /// The states of parts are few, so their time is all latency.
+  static constexpr index_t least_states_part = 256;
+  static constexpr std::size_t states_batch_bytes = 192;
   static constexpr int row_waves = 32;
 
   /// Columns are cut into bands of rows until they fill the GPU, if that is worth a second launch.
@@ -56,25 +61,51 @@ __device__ __forceinline__ typename Reducer::state team_total(const Reducer& fol
   return own;
 }
 
+/// Adds to `total` those of a batch that are `is_real(i)`, as its first is. They were read at
+/// `first + (i * stride)`.
+template <int Loads, class Items, reducer Reducer, class Offset, std::predicate<int> IsReal>
+__device__ __forceinline__ void fold_loaded(
+    const Items& items, const Reducer& fold,
+    const slot<item<read_t<typename Items::reader_type>>> (&loaded)[Loads], index_t first,
+    Offset stride, const IsReal& is_real, typename Reducer::state& total) {
+  const auto add = [&](const auto& in) {
+    total = detail::extend(fold, total, detail::lift_item(fold, in));
+  };
+  if constexpr (!Items::filtered && picking_reducer<Reducer, typename Items::value_type>) {
+    auto best = items.steps.replay(loaded[0].value);
+    int winner = 0;
+#pragma unroll
+    for (int i = 1; i < Loads; ++i) {
+      if (!is_real(i)) continue;
+      const auto next = items.steps.replay(loaded[i].value);
+      if (!Reducer::prefers(next.value, best.value)) continue;
+      best = next;
+      winner = i;
+    }
+    best.position = first + (winner * stride);
+    if constexpr (origin_is_position<Items>) best.origin = best.position;
+    add(best);
+  } else {
+#pragma unroll
+    for (int i = 0; i < Loads; ++i) {
+      if (is_real(i)) items.steps.visit(loaded[i].value, add);
+    }
+  }
+}
+
 /// Adds to `total` the items at `first + (i * stride)`, for each i < Loads with i * stride < room.
 template <int Loads, class Items, reducer Reducer, class Offset>
 __device__ __forceinline__ void fold_batch(const Items& items, const Reducer& fold, index_t first,
                                            Offset stride, Offset room,
                                            typename Reducer::state& total) {
+  const auto is_real = [&](int i) { return i * stride < room; };
   slot<item<read_t<typename Items::reader_type>>> loaded[Loads];
   gpu::blank(loaded);
 #pragma unroll
   for (int i = 0; i < Loads; ++i) {
-    if (i * stride < room) loaded[i].fill(items.read(first + (i * stride)));
+    if (is_real(i)) loaded[i].fill(items.read(first + (i * stride)));
   }
-#pragma unroll
-  for (int i = 0; i < Loads; ++i) {
-    if (i * stride < room) {
-      items.steps.visit(loaded[i].value, [&](const auto& in) {
-        total = detail::extend(fold, total, detail::lift_item(fold, in));
-      });
-    }
-  }
+  if (is_real(0)) gpu::fold_loaded(items, fold, loaded, first, stride, is_real, total);
 }
 
 /// The state of the `Loads` items at `first + (i * stride)`.
@@ -86,12 +117,7 @@ __device__ __forceinline__ typename Reducer::state fold_full_batch(const Items& 
 #pragma unroll
   for (int i = 0; i < Loads; ++i) loaded[i].fill(items.read(first + (i * stride)));
   auto total = fold.identity();
-#pragma unroll
-  for (const auto& raw : loaded) {
-    items.steps.visit(raw.value, [&](const auto& in) {
-      total = detail::extend(fold, total, detail::lift_item(fold, in));
-    });
-  }
+  gpu::fold_loaded(items, fold, loaded, first, stride, [](int /*i*/) { return true; }, total);
   return total;
 }
 

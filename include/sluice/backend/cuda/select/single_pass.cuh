@@ -90,26 +90,37 @@ struct value_select_agent {
   [[nodiscard]] SLUICE_FN static int alignment_offset() { return 0; }
 
   __device__ __forceinline__ int count(warp_storage& held, const warp_span& span) const {
-    constexpr int batch =
-        items_in<read_t<typename Items::reader_type>>(Tuning::flag_batch_bytes, 16);
     const unsigned lanes_before = (1U << lane_id()) - 1;
     int kept = 0;
-    gpu::read_span<batch>(
-        items.read, span.first, span.positions, [&](int, bool is_real, const auto& raw) {
-          bool survives = false;
-          slot<value> survivor;
-          gpu::blank(survivor);
-          if (is_real) {
-            items.steps.visit(raw, [&](const item<value>& in) {
-              survives = true;
-              survivor.fill(in.value);
-            });
-          }
-          const unsigned bits = __ballot_sync(all_lanes, survives);
-          if (survives)
-            held.at(span.parity, kept + __popc(bits & lanes_before)).fill(survivor.value);
-          kept += __popc(bits);
-        });
+    const auto hold = [&](bool survives, const slot<value>& survivor) {
+      const unsigned bits = __ballot_sync(all_lanes, survives);
+      if (survives) held.at(span.parity, kept + __popc(bits & lanes_before)).fill(survivor.value);
+      kept += __popc(bits);
+    };
+    using raw_item = read_t<typename Items::reader_type>;
+    if constexpr (reads_columns<typename Items::reader_type> && sizeof(raw_item) > 8) {
+      gpu::read_survivors<items_in<raw_item>(2 * Tuning::flag_batch_bytes, 8)>(
+          items, span.first, span.positions, [&](bool survives, const auto& raw) {
+            slot<value> survivor;
+            gpu::blank(survivor);
+            if (survives) survivor.fill(items.steps.replay(raw).value);
+            hold(survives, survivor);
+          });
+    } else {
+      gpu::read_span<items_in<raw_item>(Tuning::flag_batch_bytes, 16)>(
+          items.read, span.first, span.positions, [&](int, bool is_real, const auto& raw) {
+            bool survives = false;
+            slot<value> survivor;
+            gpu::blank(survivor);
+            if (is_real) {
+              items.steps.visit(raw, [&](const item<value>& in) {
+                survives = true;
+                survivor.fill(in.value);
+              });
+            }
+            hold(survives, survivor);
+          });
+    }
     return kept;
   }
 

@@ -23,6 +23,9 @@ struct select_tuning : tuning {
   static constexpr index_t least_flagged_table_bytes = index_t{32} << 20;
   static constexpr index_t flagged_bytes_per_lookup = 16;
 
+  /// Up to this many tiles of flags, a launch of CUB's scan costs more than it saves.
+  static constexpr index_t most_block_scanned_tiles = 2048;
+
   /// Up to this many positions, a stored filter takes a kernel with no loops.
   static constexpr index_t small_select_items = index_t{1} << 18;
   static constexpr int small_select_rows = 4;

@@ -5,8 +5,10 @@
 // thread out of bounds.
 #pragma once
 
+#include <bit>
 #include <cuda/cmath>
 #include <sluice/backend/cuda/common/launch.cuh>
+#include <sluice/backend/cuda/common/warp.cuh>
 #include <sluice/base/search.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
@@ -33,6 +35,25 @@ struct merge_pair {
         ::max(first, position - (last - middle)), ::min(position, middle), [&](Offset probe) {
           return !before(entries[middle + (position - probe) - 1], entries[probe]);
         });
+  }
+
+  /// The same by a whole warp, whose lanes probe side by side. It is for global memory, where each
+  /// step of a search takes long.
+  template <class Entry, class Before>
+  __device__ Offset cut_together(const Entry* entries, Offset position,
+                                 const Before& before) const {
+    Offset low = ::max(first, position - (last - middle));
+    Offset high = ::min(position, middle);
+    while (low < high) {
+      const Offset step = cuda::ceil_div(high - low, warp_threads);
+      const Offset probe = low + (lane_id() * step) + step - 1;
+      const bool is_before =
+          probe < high && !before(entries[middle + (position - probe) - 1], entries[probe]);
+      const int passed = __popc(__ballot_sync(all_lanes, is_before));
+      low += passed * step;
+      high = ::min(high, low + step - 1);
+    }
+    return low;
   }
 };
 
@@ -173,14 +194,14 @@ class merge_tile {
 
 template <class Entry, class Before>
 __global__ void __launch_bounds__(block_threads)
-    sort_tiles_kernel(Entry* entries, extent length, Before before) {
+    sort_tiles_kernel(const Entry* from, extent length, Before before, Entry* to) {
   __shared__ typename merge_tile<Entry>::memory shared;
   const index_t first = index_t{blockIdx.x} * merge_tile<Entry>::size;
   if (first >= length.get()) return;
   const merge_tile<Entry> tile(shared, length.get() - first);
-  tile.load(entries + first, tile.count(), entries);
+  tile.load(from + first, tile.count(), from);
   tile.sort(before);
-  tile.store(entries + first);
+  tile.store(to + first);
 }
 
 /// Finds where each tile of a pass's output starts in its first run.
@@ -188,11 +209,13 @@ template <class Entry, class Before>
 __global__ void __launch_bounds__(block_threads)
     cut_runs_kernel(const Entry* from, extent length, index_t run_tiles, Before before,
                     index_t* cuts) {
-  const index_t tile = (index_t{blockIdx.x} * block_threads) + threadIdx.x;
+  const index_t tile = (index_t{blockIdx.x} * block_warps) + warp_id();
   const index_t first = tile * merge_tile<Entry>::size;
   if (first >= length.get()) return;
-  cuts[tile] = merge_pair<index_t>::around(tile, merge_tile<Entry>::size, run_tiles, length.get())
-                   .cut(from, first, before);
+  const index_t cut =
+      merge_pair<index_t>::around(tile, merge_tile<Entry>::size, run_tiles, length.get())
+          .cut_together(from, first, before);
+  if (lane_id() == 0) cuts[tile] = cut;
 }
 
 template <class Entry, class Before>
@@ -219,22 +242,22 @@ __global__ void __launch_bounds__(block_threads)
 namespace sluice::detail::inline SLUICE_ABI {
 
 template <gpu_execution Exec, class Entry, class Before>
-const Entry* merge_sort(Exec& exec, Entry* entries, const extent& length, const Before& before) {
+void merge_sort(Exec& exec, const Entry* unsorted, Entry* entries, const extent& length,
+                const Before& before) {
   exec.note_call("merge sort kernels");
   const index_t tiles = max_index(1, cuda::ceil_div(length.bound, gpu::merge_tile<Entry>::size));
   auto* spare = exec.template temporary<Entry>(length.bound);
   auto* cuts = exec.template temporary<index_t>(tiles);
-  gpu::launch(exec, gpu::sort_tiles_kernel<Entry, Before>, tiles, gpu::block_threads, entries,
-              length, before);
+  if (std::bit_width(static_cast<std::uint64_t>(tiles - 1)) % 2 == 1) std::swap(entries, spare);
+  gpu::launch(exec, gpu::sort_tiles_kernel<Entry, Before>, tiles, gpu::block_threads, unsorted,
+              length, before, entries);
   for (index_t run_tiles = 1; run_tiles < tiles; run_tiles *= 2) {
-    gpu::launch(exec, gpu::cut_runs_kernel<Entry, Before>,
-                cuda::ceil_div(tiles, gpu::block_threads), gpu::block_threads, entries, length,
-                run_tiles, before, cuts);
+    gpu::launch(exec, gpu::cut_runs_kernel<Entry, Before>, cuda::ceil_div(tiles, gpu::block_warps),
+                gpu::block_threads, entries, length, run_tiles, before, cuts);
     gpu::launch(exec, gpu::merge_runs_kernel<Entry, Before>, tiles, gpu::block_threads, entries,
                 length, run_tiles, before, cuts, spare);
     std::swap(entries, spare);
   }
-  return entries;
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI
