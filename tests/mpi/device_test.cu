@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 #include <new>
 #include <numeric>
 #include <optional>
@@ -62,6 +63,9 @@ TEST_F(DeviceShard, SortsAndRanks) {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](index_t i) { return whole[i]; });
     EXPECT_EQ(all_of(items | sort() | indices()), order);
+    host_ints rising = whole;
+    std::ranges::sort(rising);
+    EXPECT_EQ(test::joined(items | sort() | to<host_ints>()), rising);
     EXPECT_EQ(items | quantile(0.5, 99), whole.empty() ? 99 : whole[order[(order.size() - 1) / 2]]);
   });
 }
@@ -121,6 +125,22 @@ TEST_F(DeviceShard, MovesItemsWithTheirOrigins) {
     EXPECT_EQ(gathered, test::is_last_rank() ? longs(whole.begin(), whole.end()) : longs{});
   });
 }
+
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread reads the environment
+TEST_F(DeviceShard, HandsDeviceMemoryOnlyToAnMpiThatTakesIt) {
+  const bool was_set = std::getenv("SLUICE_MPI_DEVICE_MEMORY") != nullptr;
+  setenv("SLUICE_MPI_DEVICE_MEMORY", "1", 0);
+  for_each_device_shard([](const host_ints& whole, const auto& items) {
+    try {
+      const longs gathered = items | collect(0);
+      EXPECT_EQ(gathered, test::rank() == 0 ? longs(whole.begin(), whole.end()) : longs{});
+    } catch (const sluice_error& error) {
+      EXPECT_THAT(error.what(), testing::HasSubstr("does not report that it is CUDA-aware"));
+    }
+  });
+  if (!was_set) unsetenv("SLUICE_MPI_DEVICE_MEMORY");
+}
+// NOLINTEND(concurrency-mt-unsafe)
 
 TEST_F(DeviceShard, TopK) {
   for_each_device_shard([](const host_ints& whole, const auto& items) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <random>
 #include <sstream>
@@ -81,6 +82,38 @@ TEST(ShardSort, TakesKeysComparatorsAndFilters) {
     EXPECT_EQ(test::joined(kept | sort_by(_1 % 10, std::greater<>{}) | drop(0) | to<std::vector>()),
               expected);
   });
+}
+
+TEST(ShardSort, WorksInPlaceAndKeepsTheDestinationsTail) {
+  for_each_sequence([](const auto& /*items*/, const cut_sequence& data) {
+    ints expected = data.whole;
+    std::ranges::sort(expected);
+    const index_t share = (std::ssize(expected) + test::ranks() - 1 - test::rank()) / test::ranks();
+    ints room = data.part;
+    index_t length = std::ssize(room);
+    room.resize(expected.size() + 1, -9);
+    const ints tail(room.begin() + share, room.end());
+    shard(MPI_COMM_WORLD, counted(room, &length)) | sort() | into(room, &length);
+    EXPECT_EQ(length, share);
+    EXPECT_EQ(ints(room.begin() + share, room.end()), tail);
+    room.resize(share);
+    EXPECT_EQ(test::joined(room), expected);
+  });
+}
+
+// The pieces are too long to be in flight together, and the merge must tie what the radix sort
+// ties.
+TEST(ShardSort, LongPiecesOfZerosAndNans) {
+  const std::array keys{NAN, 0.0F, 1.0F, -0.0F, -NAN, -1.0F};
+  const std::array places{3, 1, 2, 1, 3, 0};
+  const index_t n = 200'000;
+  std::vector<float> part(n);
+  for (index_t i = 0; i < n; ++i) part[i] = keys[((test::rank() * n) + i) % 6];
+  std::vector<index_t> expected(n * test::ranks());
+  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::stable_sort(expected, {}, [&](index_t i) { return places[i % 6]; });
+  const std::vector<index_t> mine = shard(MPI_COMM_WORLD, part) | sort() | indices();
+  EXPECT_TRUE(test::joined(mine) == expected);
 }
 
 TEST(ShardSort, FindsRanksWithNoGathering) {

@@ -118,6 +118,10 @@ void measure() {
     items | sort() | into(part);
     return items | enumerate() | checksum;
   });
+  compare("sort, to", [&](const auto& items, auto& part) {
+    part = items | sort() | to<std::vector>();
+    return items | enumerate() | checksum;
+  });
   compare("group_by of 10^4 keys", [&](const auto& items, auto& /*part*/) {
     return items | group_by(_1 % 10'000, sum()) | checksum;
   });

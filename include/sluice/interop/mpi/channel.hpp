@@ -6,6 +6,7 @@
 #include <mpi-ext.h>
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <cuda/cmath>
@@ -15,12 +16,17 @@
 #include <sluice/base/extent.hpp>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace sluice::detail::inline SLUICE_ABI::mpi {
 
 /// MPI counts in `int`, so anything longer goes in pieces.
 inline constexpr index_t longest_message = index_t{1} << 30;
+
+/// A rank that has started messages of this many bytes finishes them before it turns to more peers.
+/// MPI takes buffers for every message in flight, and keeps them.
+inline constexpr index_t enough_in_flight = index_t{1} << 19;
 
 /// What each rank tells all others at the start of an exchange. It has one size, so that a rank
 /// which has failed can answer without knowing which exchange the others are in.
@@ -130,21 +136,35 @@ class channel {
     return std::vector<MPI_Request>(static_cast<std::size_t>(pieces));
   }
 
-  /// Pieces between two ranks arrive in the order of sending, so one tag serves.
-  void transfer(std::span<const message> sends, std::span<const message> receives,
+  /// Sends to the next rank while it receives from the one before, then to the next but one, and
+  /// so on. Both ends of a message reach it in that order, so no rank waits for ever. Each list has
+  /// at most one message a peer, and is reordered.
+  void transfer(std::span<message> sends, std::span<message> receives,
                 std::span<MPI_Request> requests) {
-    MPI_Request* next = requests.data();
-    const auto start = [&](std::span<const message> list, auto call) {
-      for (const message& each : list) {
-        for (index_t done = 0; done < each.bytes; done += longest_message) {
-          const auto bytes = static_cast<int>(min_index(longest_message, each.bytes - done));
-          call(each.data + done, bytes, MPI_BYTE, each.peer, 0, comm_, next++);
-        }
+    const auto ahead = [&](const message& each) { return (each.peer - rank_ + size_) % size_; };
+    const auto behind = [&](const message& each) { return (rank_ - each.peer + size_) % size_; };
+    std::ranges::sort(sends, {}, ahead);
+    std::ranges::sort(receives, {}, behind);
+
+    int started = 0;
+    index_t in_flight = 0;
+    // Pieces between two ranks arrive in the order of sending, so one tag serves.
+    const auto start = [&](const message& each, auto call) {
+      for (index_t done = 0; done < each.bytes; done += longest_message) {
+        const auto bytes = static_cast<int>(min_index(longest_message, each.bytes - done));
+        call(each.data + done, bytes, MPI_BYTE, each.peer, 0, comm_, &requests[started++]);
       }
+      in_flight += each.bytes;
     };
-    start(receives, MPI_Irecv);
-    start(sends, MPI_Isend);
-    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+    auto send = sends.begin();
+    auto receive = receives.begin();
+    for (int distance = 0; distance < size_; ++distance) {
+      if (receive != receives.end() && behind(*receive) == distance) start(*receive++, MPI_Irecv);
+      if (send != sends.end() && ahead(*send) == distance) start(*send++, MPI_Isend);
+      if (in_flight < enough_in_flight && distance + 1 < size_) continue;
+      MPI_Waitall(std::exchange(started, 0), requests.data(), MPI_STATUSES_IGNORE);
+      in_flight = 0;
+    }
   }
 
  private:

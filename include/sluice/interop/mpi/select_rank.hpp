@@ -60,7 +60,8 @@ auto select_rank(Exec& exec, team& ranks, const Flow& in, const Rank& rank_among
   index_t target = min_index(rank_among(total), total);
   const auto few = mpi::rank_candidates(exec, ranks, own, total, target, op);
   const index_t items = few.length.bound;
-  const value* sorted = mpi::sort_part<false>(exec, ascending, few, items).values;
+  auto* sorted = detail::zeroed_if_padded<value>(exec, items);
+  mpi::sort_part<false>(exec, ascending, few, part_arrays<value>{sorted, nullptr});
   const auto cuts =
       mpi::find_cuts(exec, ranks, sorted, items, mpi::order_of<Exec::memory, value>(ascending),
                      {target, target + 1}, op);

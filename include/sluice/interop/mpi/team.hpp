@@ -101,7 +101,7 @@ class team {
     return received;
   }
 
-  void transfer(std::span<const message> sends, std::span<const message> receives) {
+  void transfer(std::vector<message> sends, std::vector<message> receives) {
     auto requests = channel::requests_for(sends, receives);
     exchange(nullptr, nullptr, 0);
     link_->transfer(sends, receives, requests);
