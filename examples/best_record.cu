@@ -12,6 +12,7 @@ int main() {
   using namespace sluice;
   const thrust::device_vector<offer> offers{{8.5F, true}, {3.0F, false}, {6.5F, true}};
 
+  // -1 is the result if nothing is in stock.
   const index_t best = offers | where(&offer::in_stock) | transform(&offer::price) | argmin(-1);
 
   std::cout << best << '\n';

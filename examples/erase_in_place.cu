@@ -1,4 +1,4 @@
-// Drop some rows of a table that is stored by column, with no second copy. Replaces:
+// Drop some rows of a table that is stored by column, in place. Replaces:
 //   for (i...) if (life[i] > 0) { id[n] = id[i]; life[n++] = life[i]; }
 #include <iostream>
 #include <sluice/sluice.hpp>

@@ -5,7 +5,7 @@
 
 int main() {
   using namespace sluice;
-  const auto sample = iota(1'000'000'000) | shuffle(42) | take(5);  // the same for each seed
+  const auto sample = iota(1'000'000'000) | shuffle(42) | take(5);  // the seed fixes the sample
 
   std::cout << (sample | distinct() | count()) << " different rows\n";
   // 5 different rows

@@ -18,10 +18,12 @@ int main() {
   const auto weight = [] SLUICE_FN(float highest, float logit) { return expf(logit - highest); };
   const auto kept = rows(matrix(mass, batch, k));
 
+  // The k best of each row, and the running sums of their weights.
   rows(matrix(logits, batch, vocabulary)) | each(top_k(k)) | with_indices() |
       into(zip(token, mass));
   kept | each(first(0.F)) | into(top);
   kept | each(with_group(top) | transform(weight) | inclusive_scan()) | into(mass);
+  // The nucleus ends at the first sum that reaches p of the total. Draw within it.
   kept | each(max(0.F)) | transform(_1 * p) | into(top);
   kept | each(with_group(top) | where(_2 >= _1) | transform(_2) | first(0.F)) | into(cut);
   const auto draw = zip(cut, uniform) | transform(_1 * _2);

@@ -12,7 +12,7 @@ int main() {
   const thrust::device_vector<float> x{1, 10, 100};
   buffer<int> columns(4);
   buffer<float> values(4);
-  buffer<int> starts(3 + 1);
+  buffer<int> starts(3 + 1);  // one more than the rows
 
   zip(row, zip(column, value)) | into_segments(zip(columns, values), starts);
   const auto products = zip(values, columns | gather(x)) | transform(_1 * _2);

@@ -7,6 +7,7 @@ int main() {
   using namespace sluice;
   const thrust::device_vector<float> v{2, 4, 4, 4, 5, 5, 7, 9};
 
+  // The argument of min or max is its result if there are no items.
   const auto [n, lo, hi, average, spread] =
       v | reduce_all(count(), min(0.F), max(0.F), mean(), variance());
 

@@ -2,10 +2,7 @@
 // array is not zero.
 #include <thrust/device_vector.h>
 
-#include <algorithm>
 #include <iostream>
-#include <numeric>
-#include <random>
 #include <sluice/sluice.hpp>
 #include <stdexcept>
 #include <vector>
@@ -39,12 +36,8 @@ void permuted_nonzero(recipe::arguments args) {
   std::cout << '\n';
 
   constexpr int n = 1'000'000;
-  std::vector<int> a(n);
-  for (int i = 0; i < n; i += 5) a[i] = i + 1;
-  std::vector<int> perm(n);
-  std::iota(perm.begin(), perm.end(), 0);
-  std::ranges::shuffle(perm, std::mt19937(1));
-  std::cout << n << " shuffled items give m = " << checked_steps(ctx, a, perm).size() << '\n';
+  const std::vector<int> many = checked_steps(ctx, mostly_zeros(n), shuffled_indices(n));
+  std::cout << n << " shuffled items give m = " << many.size() << '\n';
 }
 
 int main(int argc, char** argv) { return recipe::run(argc, argv, permuted_nonzero); }

@@ -78,12 +78,7 @@ void estimate_pi(context& ctx) {
   const auto ys = slots | drop(1) | stride(2);
   const index_t inside = zip(xs, ys) | on(ctx) | where(in_circle{}) | count();
 
-  const std::vector<float> numbers = host_sobol(2, points);
-  index_t expected = 0;
-  for (index_t i = 0; i < points; ++i) {
-    if (in_circle{}(numbers[i], numbers[points + i])) ++expected;
-  }
-  recipe::require_agreement(inside == expected, "pi");
+  recipe::require_agreement(inside == count_by_loop(points, in_circle{}), "pi");
   std::cout << inside << " of " << points << " points are in the circle, so pi is about "
             << 4.0 * static_cast<double>(inside) / points << '\n';
 }

@@ -3,7 +3,6 @@
 #include <thrust/device_vector.h>
 
 #include <iostream>
-#include <random>
 #include <sluice/sluice.hpp>
 #include <stdexcept>
 #include <vector>
@@ -23,11 +22,7 @@ store_totals totals_of(const thrust::device_vector<int>& store,
 
 void totals_by_key(recipe::arguments args) {
   if (!args.empty()) throw std::runtime_error("totals_by_key takes no arguments");
-  std::mt19937 random(1);
-  std::vector<int> store(200'000);
-  std::vector<int> price(store.size());
-  for (int& number : store) number = 7000 + (13 * std::uniform_int_distribution(0, 7)(random));
-  for (int& cents : price) cents = std::uniform_int_distribution(50, 1'000'000)(random);
+  const auto [store, price] = made_up_sales();
 
   const store_totals totals = totals_of(store, price);
 

@@ -1,6 +1,9 @@
 // For permuted_nonzero.cu: its data, and the serial loops that its results are checked against.
 #pragma once
 
+#include <algorithm>
+#include <numeric>
+#include <random>
 #include <sluice/sluice.hpp>
 #include <vector>
 
@@ -14,6 +17,19 @@ inline std::vector<int> by_loop(const std::vector<int>& a, const std::vector<int
   }
   b.resize(m);
   return b;
+}
+
+inline std::vector<int> mostly_zeros(int n) {
+  std::vector<int> a(n);
+  for (int i = 0; i < n; i += 5) a[i] = i + 1;
+  return a;
+}
+
+inline std::vector<int> shuffled_indices(int n) {
+  std::vector<int> perm(n);
+  std::iota(perm.begin(), perm.end(), 0);
+  std::ranges::shuffle(perm, std::mt19937(1));
+  return perm;
 }
 
 }  // namespace permuted_nonzero_checks

@@ -42,4 +42,15 @@ inline std::vector<std::vector<float>> fills_by_loop(index_t n, index_t k, int f
   return results;
 }
 
+// How many of the first points in two dimensions pass a test.
+template <class Test>
+index_t count_by_loop(index_t points, const Test& passes) {
+  const std::vector<float> numbers = host_sobol(2, points);
+  index_t passed = 0;
+  for (index_t i = 0; i < points; ++i) {
+    if (passes(numbers[i], numbers[points + i])) ++passed;
+  }
+  return passed;
+}
+
 }  // namespace random_fill_checks

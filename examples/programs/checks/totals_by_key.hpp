@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cuda/std/tuple>
+#include <random>
 #include <sluice/sluice.hpp>
 #include <unordered_map>
 #include <vector>
@@ -26,6 +28,16 @@ inline store_totals totals_by_loop(const std::vector<int>& store, const std::vec
     largest = std::max(largest, price[i]);
   }
   return totals;
+}
+
+// Each sale's store and price.
+inline std::array<std::vector<int>, 2> made_up_sales() {
+  std::mt19937 random(1);
+  std::vector<int> store(200'000);
+  std::vector<int> price(store.size());
+  for (int& number : store) number = 7000 + (13 * std::uniform_int_distribution(0, 7)(random));
+  for (int& cents : price) cents = std::uniform_int_distribution(50, 1'000'000)(random);
+  return {store, price};
 }
 
 }  // namespace totals_by_key_checks
