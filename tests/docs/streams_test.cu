@@ -29,7 +29,7 @@ TEST_F(StreamsPage, ALengthStaysOnTheDevice) {
   scalar<float> total;
   field | on(ctx) | where(_1 > limit) | indices<int>() | into(hot);
   hot | on(ctx) | gather(weights) | sum().into(total);
-  const float result = total.get();  // the only wait
+  const float result = total.get();  // the only synchronization
   // [end chain]
   EXPECT_EQ(result, 320);
 }

@@ -102,7 +102,7 @@ TEST_F(Tutorial, NoWaiting) {
   heat | on(ctx) | where(_1 > 0.5F) | indices<int>() | into(cells);
   cells | on(ctx) | gather(heat) | sum().into(total);
 
-  const float result = total.get();  // 7; the only wait
+  const float result = total.get();  // 7; the only synchronization
   // [end no_wait]
   EXPECT_EQ(result, 7);
 }
