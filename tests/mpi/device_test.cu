@@ -63,6 +63,7 @@ TEST_F(DeviceShard, SortsAndRanks) {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](index_t i) { return whole[i]; });
     EXPECT_EQ(all_of(items | sort() | indices()), order);
+    EXPECT_EQ(all_of(items | enumerate() | sort_by(_2) | transform(_1)), order);
     host_ints rising = whole;
     std::ranges::sort(rising);
     EXPECT_EQ(test::joined(items | sort() | to<host_ints>()), rising);

@@ -101,6 +101,19 @@ TEST(ShardSort, WorksInPlaceAndKeepsTheDestinationsTail) {
   });
 }
 
+TEST(ShardSort, MovesValuesWithTheirKeys) {
+  for_each_sequence([](const auto& /*items*/, const cut_sequence& data) {
+    const auto rows = zip(iota(data.first, data.first + std::ssize(data.part)), data.part);
+    const index_t share =
+        (std::ssize(data.whole) + test::ranks() - 1 - test::rank()) / test::ranks();
+    std::vector<index_t> places(share);
+    ints keys(share);
+    shard(MPI_COMM_WORLD, rows) | sort_by(_2) | into(zip(places, keys));
+    EXPECT_EQ(test::joined(zip(places, keys) | to<std::vector>()),
+              sorted(data.whole, std::less<>{}));
+  });
+}
+
 // The pieces are too long to be in flight together, and the merge must tie what the radix sort
 // ties.
 TEST(ShardSort, LongPiecesOfZerosAndNans) {

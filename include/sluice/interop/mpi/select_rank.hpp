@@ -61,10 +61,10 @@ auto select_rank(Exec& exec, team& ranks, const Flow& in, const Rank& rank_among
   const auto few = mpi::rank_candidates(exec, ranks, own, total, target, op);
   const index_t items = few.length.bound;
   auto* sorted = detail::zeroed_if_padded<value>(exec, items);
-  mpi::sort_part<false>(exec, ascending, few, part_arrays<value>{sorted, nullptr});
+  mpi::sort_part<false>(exec, ascending, few, value_array<value>{sorted});
   const auto cuts =
-      mpi::find_cuts(exec, ranks, sorted, items, mpi::order_of<Exec::memory, value>(ascending),
-                     {target, target + 1}, op);
+      mpi::find_cuts(exec, ranks, pointer_reader<value>{sorted}, items,
+                     mpi::order_of<Exec::memory, value>(ascending), {target, target + 1}, op);
   return detail::source_flow<true>(pointer_reader<value>{sorted + cuts.front()},
                                    {cuts.back() - cuts.front()});
 }

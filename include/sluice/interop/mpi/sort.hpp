@@ -5,9 +5,8 @@
 
 #include <sluice/algorithms/sort/sort_stage.hpp>
 #include <sluice/backend/merge.hpp>
-#include <sluice/interop/mpi/move.hpp>
+#include <sluice/interop/mpi/part_arrays.hpp>
 #include <sluice/interop/mpi/splitters.hpp>
-#include <sluice/stages/with_indices.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::mpi {
 
@@ -30,38 +29,16 @@ auto order_of(const sort_stage<KeyFn, Cmp>& op) {
   return keyed_order<decltype(key), comparator<Space, Cmp>>{key, {{op.cmp}}};
 }
 
-/// A rank's items, and their origins if those will be used.
-template <class T>
-struct part_arrays {
-  using value_type = cuda::std::tuple<index_t, T>;
-
-  T* values;
-  index_t* origins;  // or null
-
-  SLUICE_FN void put(index_t position, const value_type& item) const {
-    origins[position] = cuda::std::get<0>(item);
-    temporary_writer<T>{values}.put(position, cuda::std::get<1>(item));
-  }
-};
-
 /// `own` comes from `compact_and_sync`. No temporary storage outlasts the call.
-template <bool UsesOrigins, any_execution Exec, class Sort, dense_flow Flow, class T>
-void sort_part(Exec& exec, const Sort& op, const Flow& own, const part_arrays<T>& out) {
+template <bool UsesOrigins, any_execution Exec, class Sort, dense_flow Flow, class Part>
+void sort_part(Exec& exec, const Sort& op, const Flow& own, const Part& out) {
   const execution::scratch_scope sorting(exec);
-  const sink_limits room = room_for(own.length.bound);
-  const auto sorted = op.apply(exec, own, demand<UsesOrigins, true>{});
-  if constexpr (UsesOrigins) {
-    detail::store(exec, sorted.map(with_origin_step{}), detail::make_sink(out, room));
-  } else if constexpr (light_value<T>) {
-    detail::store(exec, sorted, detail::make_sink(pointer_writer<T>{out.values}, room));
-  } else {
-    detail::store(exec, sorted, detail::make_sink(temporary_writer<T>{out.values}, room));
-  }
+  out.fill(exec, op.apply(exec, own, demand<UsesOrigins, true>{}), room_for(own.length.bound));
 }
 
 /// The move after which each rank has its share of the sorted whole.
-template <any_execution Exec, class T, class Before>
-move_plan plan_shares(Exec& exec, team& ranks, const T* sorted, index_t items,
+template <any_execution Exec, reader Sorted, class Before>
+move_plan plan_shares(Exec& exec, team& ranks, const Sorted& sorted, index_t items,
                       const partition& shares, const Before& before, const char* op) {
   std::vector<index_t> targets;
   for (int rank = 1; rank < ranks.size(); ++rank) targets.push_back(shares.begin(rank));
@@ -80,51 +57,59 @@ move_plan plan_shares(Exec& exec, team& ranks, const T* sorted, index_t items,
   return plan;
 }
 
-/// Stores the merge of two runs that start at `first`.
-template <class T>
-struct put_merged {
-  part_arrays<T> from;
-  part_arrays<T> to;
-  index_t first;
+template <class Part>
+Part skip_items(Part part, index_t items) {
+  part.each([&](auto*& array) { array += items; });
+  return part;
+}
 
+template <class Part>
+struct put_merged {
+  Part from;
+  Part to;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <class T>
   SLUICE_FN void operator()(const item<T>& in) const {
-    temporary_writer<T>{to.values}.put(first + in.position, in.value);
-    if (to.origins != nullptr) to.origins[first + in.position] = from.origins[first + in.origin];
+    to.put(item<T>{in.value, from.read()(in.origin).origin, in.position});
   }
 };
 
-/// Merges the sorted `runs` of `from`, one for each rank, into `out`. Overwrites `from`.
-template <any_execution Exec, class T, class Before>
-void merge_pieces(Exec& exec, int ranks, const partition& runs, part_arrays<T> from,
-                  const part_arrays<T>& out, const Before& before) {
+/// Merges the sorted `runs` of `from`, one for each rank, into `to`. Overwrites `from`.
+template <any_execution Exec, class Part, class Before>
+void merge_pieces(Exec& exec, int ranks, const partition& runs, Part from, Part to,
+                  const Before& before) {
   const auto start = [&](int run) { return runs.begin(std::min(run, ranks)); };
-  part_arrays<T> to = out;
+  bool is_home = false;  // whether the items are in the first `to`
   for (int width = 1; width < ranks; width *= 2) {
     for (int run = 0; run < ranks; run += 2 * width) {
       const execution::scratch_scope merging(exec);
       const index_t first = start(run);
-      const auto both = detail::source_flow<true>(pointer_reader<T>{from.values + first},
-                                                  {start(run + (2 * width)) - first});
-      merge_items(exec, both, extent{start(run + width) - first}, before,
-                  put_merged<T>{from, to, first});
+      const put_merged<Part> put{mpi::skip_items(from, first), mpi::skip_items(to, first)};
+      const extent length{start(run + (2 * width)) - first};
+      merge_items(exec, detail::source_flow<true>(put.from.read(), length),
+                  extent{start(run + width) - first}, before, put);
     }
     std::swap(from, to);
+    is_home = !is_home;
   }
-  if (from.values == out.values) return;
-  exec.copy_bytes(out.values, from.values, sizeof(T) * runs.total());
-  if (out.origins != nullptr)
-    exec.copy_bytes(out.origins, from.origins, sizeof(index_t) * runs.total());
+  if (is_home) return;
+  to.each(
+      [&]<class T>(T* copy, const T* merged) {
+        exec.copy_bytes(copy, merged, sizeof(T) * runs.total());
+      },
+      from);
 }
 
 /// Replaces the `items` sorted items of `part` by this rank's share of the sorted whole.
-template <any_execution Exec, class T, class Before>
-void exchange_sorted(Exec& exec, team& ranks, const part_arrays<T>& part, index_t items,
+template <any_execution Exec, class Part, class Before>
+void exchange_sorted(Exec& exec, team& ranks, const Part& part, index_t items,
                      const partition& shares, const Before& before, const char* op) {
   const execution::scratch_scope exchanging(exec);
-  const move_plan plan = mpi::plan_shares(exec, ranks, part.values, items, shares, before, op);
-  part_arrays<T> arrived{mpi::move_array(exec, ranks, part.values, plan), nullptr};
-  if (part.origins != nullptr) arrived.origins = mpi::move_array(exec, ranks, part.origins, plan);
-  mpi::merge_pieces(exec, ranks.size(), plan.arriving, arrived, part, before);
+  const move_plan plan = mpi::plan_shares(exec, ranks, part.read(), items, shares, before, op);
+  Part received = part;
+  received.each([&](auto*& array) { array = mpi::move_array(exec, ranks, array, plan); });
+  mpi::merge_pieces(exec, ranks.size(), plan.arriving, received, part, before);
 }
 
 /// This rank's share of the `total` items in order, in `output_arrays`.
@@ -139,24 +124,17 @@ auto sorted_share(Exec& exec, team& ranks, const Sort& op, const Flow& own, inde
   const partition shares = even_parts(exec.is_live() ? total : items * ranks.size(), ranks.size());
   const index_t share = shares.items(ranks.rank());
   const index_t room = max_index(items, share);
+  const auto order = mpi::order_of<Exec::memory, value>(op);
+  using layout = part_arrays<value, decltype(order.key), UsesOrigins>;
 
   // A longer part would overwrite the destination's tail.
-  const part_arrays<value> part{
-      room == share ? arrays.template values<value>({share}) : exec.template temporary<value>(room),
-      UsesOrigins ? exec.template temporary<index_t>(room) : nullptr};
-  detail::zero_if_padded<value>(exec, part.values, sizeof(value) * room);
+  output_arrays<no_steps, temporary_writer<std::byte>> temporaries(exec, {});
+  auto part =
+      room == share ? layout::take(exec, arrays, room) : layout::take(exec, temporaries, room);
+  part.each([&]<class T>(T* array) { detail::zero_if_padded<T>(exec, array, sizeof(T) * room); });
   mpi::sort_part<UsesOrigins>(exec, op, own.template with_length<true>({items}), part);
-  if (ranks.size() > 1) {
-    mpi::exchange_sorted(exec, ranks, part, items, shares, mpi::order_of<Exec::memory, value>(op),
-                         op.name);
-  }
-
-  if constexpr (UsesOrigins) {
-    return own.template with_reader<Sized>(
-        stored_reader<value, origin_reader>{part.values, {part.origins}}, {share}, own.bounds);
-  } else {
-    return own.template with_reader<Sized>(pointer_reader<value>{part.values}, {share}, own.bounds);
-  }
+  if (ranks.size() > 1) mpi::exchange_sorted(exec, ranks, part, items, shares, order, op.name);
+  return own.template with_reader<Sized>(part.read(), {share}, own.bounds);
 }
 
 template <any_execution Exec, class KeyFn, class Cmp, any_flow Flow, any_demand Later>

@@ -22,24 +22,26 @@ struct sample {
   [[nodiscard]] SLUICE_FN const T& get() const { return *reinterpret_cast<const T*>(&value); }
 };
 
-template <class T>
+template <reader Sorted, class T = read_t<Sorted>>
 struct take_sample {
-  const T* sorted;
+  Sorted sorted;
   const index_t* positions;
   sample<T>* samples;
 
+  SLUICE_DETAIL_MAY_CALL_HOST
   SLUICE_FN void operator()(const item<index_t>& in) const {
     const index_t position = positions[in.value];
     samples[in.value].position = position;
     if (position >= 0)
-      temporary_writer<T>{reinterpret_cast<T*>(&samples[in.value].value)}.put(0, sorted[position]);
+      temporary_writer<T>{reinterpret_cast<T*>(&samples[in.value].value)}.put(
+          0, sorted(position).value);
   }
 };
 
 /// Takes the number of a sample, and gives how many of this rank's items come before that.
-template <class T, class Before>
+template <reader Sorted, class Before, class T = read_t<Sorted>>
 struct count_before_step : step {
-  const T* sorted;
+  Sorted sorted;
   index_t items;
   const sample<T>* samples;
   index_t samples_a_rank;
@@ -53,7 +55,8 @@ struct count_before_step : step {
     if (other.position < 0) return 0;
     if (its_rank == rank) return other.position;
     return detail::partition_point(index_t{0}, items, [&](index_t i) {
-      return rank < its_rank ? !before(other.get(), sorted[i]) : before(sorted[i], other.get());
+      const T own = sorted(i).value;
+      return rank < its_rank ? !before(other.get(), own) : before(own, other.get());
     });
   }
 };
@@ -73,23 +76,24 @@ inline std::vector<raw<index_t>> spread_over(const std::vector<interval>& stretc
 }
 
 /// One round. Gives false if no rank had anything left to sample.
-template <any_execution Exec, class T, class Before>
-bool narrow_cuts(Exec& exec, team& ranks, const T* sorted, index_t items, const Before& before,
+template <any_execution Exec, reader Sorted, class Before>
+bool narrow_cuts(Exec& exec, team& ranks, const Sorted& sorted, index_t items, const Before& before,
                  const std::vector<index_t>& targets, std::vector<interval>& open, const char* op) {
+  using value = read_t<Sorted>;
   const execution::scratch_scope round(exec);
   const index_t a_cut = max_index(1, samples_a_round / (std::ssize(targets) * ranks.size()));
   const index_t a_rank = a_cut * std::ssize(targets);
-  auto* own = exec.template temporary<sample<T>>(a_rank);
-  exec.zero_bytes(own, sizeof(sample<T>) * a_rank);
+  auto* own = exec.template temporary<sample<value>>(a_rank);
+  exec.zero_bytes(own, sizeof(sample<value>) * a_rank);
   for_each_item(exec, detail::source_flow<true>(position_reader{}, {a_rank}),
-                take_sample<T>{sorted, mpi::upload(exec, spread_over(open, a_cut)), own});
+                take_sample<Sorted>{sorted, mpi::upload(exec, spread_over(open, a_cut)), own});
   auto all = ranks.gather_lists(mpi::download(exec, own, a_rank));
   if (std::ranges::all_of(all, [](auto& each) { return each.get().position < 0; })) return false;
 
   const index_t count = std::ssize(all);
   auto* stored = exec.template temporary<index_t>(count);
-  const count_before_step<T, Before> counter{{},     sorted,       items, mpi::upload(exec, all),
-                                             a_rank, ranks.rank(), before};
+  const count_before_step<Sorted, Before> counter{
+      {}, sorted, items, mpi::upload(exec, all), a_rank, ranks.rank(), before};
   store_items(exec, detail::source_flow<true>(position_reader{}, {count}).map(counter),
               detail::make_sink(pointer_writer<index_t>{stored}, room_for(count)));
   auto here = mpi::download(exec, stored, count);
@@ -111,8 +115,8 @@ bool narrow_cuts(Exec& exec, team& ranks, const T* sorted, index_t items, const 
 }
 
 /// For each of the rising `targets`, how many of this rank's items are among that many first ones.
-template <any_execution Exec, class T, class Before>
-std::vector<index_t> find_cuts(Exec& exec, team& ranks, const T* sorted, index_t items,
+template <any_execution Exec, reader Sorted, class Before>
+std::vector<index_t> find_cuts(Exec& exec, team& ranks, const Sorted& sorted, index_t items,
                                const Before& before, const std::vector<index_t>& targets,
                                const char* op) {
   exec.note_call("MPI_Allgather and MPI_Allreduce, of samples");
