@@ -23,6 +23,14 @@ TEST_F(RunLengths, MeasuresEachRun) {
   });
 }
 
+TEST_F(RunLengths, CarriesLongRunsAcrossWarpsAndTiles) {
+  const std::vector<key_and_length> expected{{1, 26}, {2, 838}, {3, 1}, {4, 70'000}, {5, 5167}};
+  std::vector<int> keys;
+  for (const auto& [key, length] : expected) keys.insert(keys.end(), length, key);
+  const auto items = test::buffer_of(keys);
+  test::expect_items(items | run_lengths(), expected);
+}
+
 TEST_F(RunLengths, CountsOnlyWhatAFilterKeeps) {
   const auto keys = test::buffer_of<int>({0, 5, 0, 5, 7, 0});
   test::expect_stored(keys | where(_1 > 0) | run_lengths(),

@@ -63,6 +63,8 @@ void route::submit(const std::function<void()>& work) const {
 
 void for_each_route(const std::function<void(const route&)>& body) {
   for (const route& each : routes()) {
+    // Those that are left out launch the same kernels as another.
+    if (light() && (each.replays_graph || each.ctx == routes().front().ctx)) continue;
     SCOPED_TRACE(testing::Message() << "route: " << each.name);
     if (light() && std::string_view(each.name) == cub_route) {
       // initcheck sees nothing in scratch that earlier tests have written. A bare stream gets fresh

@@ -133,6 +133,17 @@ TEST(HistogramOnHost, HasExactIntegerEdges) {
             serial_histogram(wide, 3, INT64_MIN, INT64_MAX));
 }
 
+TEST(HistogramOnHost, IsExactWhereFloatCannotTellBinsApart) {
+  constexpr index_t bins = 3'000'017;
+  const auto values = test::random_items<int>(50'000, -10'000'000, 10'000'000);
+  const std::vector<float> floats(values.begin(), values.end());
+  for (const int hi : {-2'000'000, 1'000'034, 9'999'991}) {
+    const bin_counts expected = serial_histogram(values, bins, -5'000'000, hi);
+    EXPECT_TRUE(test::same_items(values | histogram(bins, -5'000'000, hi), expected));
+    EXPECT_TRUE(test::same_items(floats | histogram(bins, -5'000'000, hi), expected));
+  }
+}
+
 TEST(HistogramOnHost, TakesBoundsOfOtherTypesThanTheItems) {
   const std::vector<unsigned> values{0, 1, 2, 3, UINT32_MAX};
   EXPECT_EQ(values | histogram(2, -4, 4), (bin_counts{0, 4}));

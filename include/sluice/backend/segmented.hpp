@@ -9,9 +9,10 @@
 // scan_columns(exec, flow, groups, op, writer)
 //   The same, where the heads are those of `equal_groups` whose neighbours are side by side in
 //   memory.
-// reduce_keyed<Label, Total>(exec, keys, values, op, writer, count)
+// reduce_keyed<Label, Partial, Total>(exec, keys, values, op, writer, count)
 //   Optional: see `folds_runs_in_one_pass`. For each run of equal keys, puts the tuple of its
-//   `run_label` and the total of its values. Writes the number of runs to *count.
+//   `run_label` and the total of its values. Writes the number of runs to *count. `Partial`
+//   holds the total of a thousand values.
 // scan_keyed(exec, keys, values, op, writer)
 //   Optional, likewise. The inclusive scan of the values of each run.
 #pragma once

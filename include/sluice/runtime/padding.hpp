@@ -31,13 +31,19 @@ template <class T>
 SLUICE_FN void store_with_padding(T* to, const T& value) {
 #if defined(__CUDA_ARCH__)
   if constexpr (whole_words<T>) {
-    std::uint32_t words[sizeof(T) / sizeof(std::uint32_t)];
+    using word = std::conditional_t<alignof(T) >= 8, std::uint64_t, std::uint32_t>;
+    word words[sizeof(T) / sizeof(word)];
     __builtin_memcpy(words, &value, sizeof(T));
-    auto* next = reinterpret_cast<std::uint32_t*>(to);
+    auto* next = reinterpret_cast<word*>(to);
 #pragma unroll
-    for (std::uint32_t word : words) {
-      asm("" : "+r"(word));  // or undefined words are not stored
-      *next++ = word;
+    for (word own : words) {
+      // Or words that are undefined would not be stored.
+      if constexpr (sizeof(word) == 8) {
+        asm("" : "+l"(own));
+      } else {
+        asm("" : "+r"(own));
+      }
+      *next++ = own;
     }
   } else {
     ::new (static_cast<void*>(to)) T(value);

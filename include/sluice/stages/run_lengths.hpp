@@ -31,7 +31,8 @@ struct run_lengths_stage : materializing_stage {
     } else if constexpr (folds_runs_in_one_pass<Exec, key, index_t> && Later::feeds_sink &&
                          !Later::origins && !Exec::synchronizes) {
       const auto ones = detail::pair_keys_with(detail::compact_items(exec, in, name), one_reader{});
-      auto runs = detail::reduce_runs<index_t>(exec, ones, cuda::std::plus<>{}, later, name);
+      auto runs = detail::reduce_runs_in_one_pass<index_t, std::uint16_t>(
+          exec, ones, cuda::std::plus<>{}, later, name);
       runs.bounds.back() = in.length.bound;
       return runs;
     } else {

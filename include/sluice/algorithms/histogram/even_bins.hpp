@@ -1,7 +1,7 @@
 // Which of some equal bins an item falls in: floor((x - lo) * bins / (hi - lo)), with no rounding.
 //
-// A rounded estimate settles nearly every item. One that lands close to an edge is compared with a
-// table of exact edges.
+// A rounded estimate settles nearly every item. One that lands close to an edge, as all do among a
+// million bins, is estimated again in double, and then compared with a table of exact edges.
 #pragma once
 
 #include <algorithm>
@@ -27,6 +27,9 @@ inline constexpr index_t most_bins = index_t{1} << estimate_bits;
 /// It is lowered by this much, so that it is never too high.
 inline constexpr std::int32_t estimate_error = 512;
 
+/// In bins: an estimate in double has a few roundings, each of up to 2^(30 - 53).
+inline constexpr double fine_error = 0x1p-18;
+
 inline int fraction_bits(std::int32_t bins) {
   return estimate_bits - static_cast<int>(std::bit_width(static_cast<std::uint32_t>(bins - 1)));
 }
@@ -45,6 +48,8 @@ struct integer_bins {
   T last = 0;
   float scale = 0;
   float start = 0;
+  double fine_scale = 0;
+  double fine_start = 0;
   std::int32_t error_margin = 2 * estimate_error;  // how far an estimate may fall short
 
   integer_bins(std::int32_t count, wide_int low, wide_int high)
@@ -58,13 +63,20 @@ struct integer_bins {
     // Items fall on multiples of `gap` steps. Half of that keeps each in its bin, and off its edge.
     const double gap = std::gcd(bins, static_cast<std::int32_t>(span % bins));
     scale = static_cast<float>(bins * step);
-    start = static_cast<float>((((static_cast<double>(least - lo) * bins) + (gap / 2)) * step) -
-                               estimate_error);
+    const double offset = (static_cast<double>(least - lo) * bins) + (gap / 2);
+    start = static_cast<float>((offset * step) - estimate_error);
+    fine_scale = bins / static_cast<double>(span);
+    fine_start = offset / static_cast<double>(span);
   }
 
+  [[nodiscard]] SLUICE_FN distance past_first(T x) const {
+    return static_cast<distance>(x) - static_cast<distance>(first);
+  }
   [[nodiscard]] SLUICE_FN float estimate(T x) const {
-    const distance past = static_cast<distance>(x) - static_cast<distance>(first);
-    return (static_cast<float>(past) * scale) + start;
+    return (static_cast<float>(past_first(x)) * scale) + start;
+  }
+  [[nodiscard]] SLUICE_FN double fine_estimate(T x) const {
+    return (static_cast<double>(past_first(x)) * fine_scale) + fine_start;
   }
 
   /// The least item of bin `i`, or of a later one.
@@ -88,6 +100,7 @@ struct floating_bins {
   T last;
   T scale = 0;
   T start = 0;
+  double fine_scale = 0;
   std::int32_t error_margin = most_bins;
 
   floating_bins(std::int32_t count, double low, double high)
@@ -103,12 +116,16 @@ struct floating_bins {
     if (first > last || half_span < whole / (limits::max() / most_bins)) return;
     scale = static_cast<T>(whole / half_span);
     start = static_cast<T>((((double{first} / 2) - (lo / 2)) / half_span * whole) - estimate_error);
+    fine_scale = bins / half_span;
     error_margin = 2 * estimate_error;
   }
 
   /// By halves, because `x - first` can overflow.
   [[nodiscard]] SLUICE_FN T estimate(T x) const {
     return (((x * T{0.5}) - (first * T{0.5})) * scale) + start;
+  }
+  [[nodiscard]] SLUICE_FN double fine_estimate(T x) const {
+    return ((double{x} / 2) - (lo / 2)) * fine_scale;
   }
 
   /// The least item of bin `i`, or of a later one.
@@ -174,6 +191,11 @@ struct bin_step : step {
                                                       : static_cast<number>(-width));
     std::int32_t bin = low >> shift;
     if ((low & (width - 1)) >= width - binning.error_margin) {
+      if (counts) {
+        const double fine = binning.fine_estimate(x);
+        const auto whole = static_cast<std::int32_t>(fine);
+        if (fine - whole > fine_error && fine - whole < 1 - fine_error) return whole;
+      }
       const std::int32_t last = bin < 0 ? bin : binning.bins - 1;
       const std::int32_t most = (low + binning.error_margin) >> shift;
       bin = detail::partition_point(bin, most < last ? most : last,

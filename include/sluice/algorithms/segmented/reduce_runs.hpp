@@ -35,7 +35,9 @@ struct run_arrays {
   }
 };
 
-template <class Total, any_execution Exec, dense_flow Pairs, class Op, any_demand Later>
+/// `Partial` holds the total of a thousand values.
+template <class Total, class Partial = Total, any_execution Exec, dense_flow Pairs, class Op,
+          any_demand Later>
 auto reduce_runs_in_one_pass(Exec& exec, const Pairs& unbounded_pairs, const Op& op,
                              const Later& /*later*/, const char* name) {
   const auto pairs = detail::with_host_bound(exec, unbounded_pairs, name);
@@ -49,9 +51,10 @@ auto reduce_runs_in_one_pass(Exec& exec, const Pairs& unbounded_pairs, const Op&
         const auto keys = detail::column_of<0>(pairs);
         const auto values = detail::column_of<1>(pairs);
         if constexpr (widens<Op> && builtin_for<Op, Total>) {
-          reduce_keyed<label, Total>(exec, keys, values, bound, sum_writer<Writer>{out}, count);
+          reduce_keyed<label, Partial, Total>(exec, keys, values, bound, sum_writer<Writer>{out},
+                                              count);
         } else {
-          reduce_keyed<label, Total>(exec, keys, values, bound, out, count);
+          reduce_keyed<label, Partial, Total>(exec, keys, values, bound, out, count);
         }
       };
   auto results = [&] {

@@ -61,26 +61,18 @@ __device__ __forceinline__ void count_in_shared(const Items& numbers, index_t n,
 template <class Items>
 __device__ __forceinline__ void count_in_global(const Items& numbers, index_t n, int rows,
                                                 counter* counts) {
-  const auto add = [&](int bin, unsigned items) {
-    // While nothing can carry, the low word is enough, and its atomics are faster.
-    if (n <= most_block_items) {
-      atomicAdd(reinterpret_cast<unsigned*>(counts + bin), items);
-    } else {
-      atomicAdd(counts + bin, items);
-    }
-  };
   int streak_bin = 0;
   unsigned streak = 0;
   gpu::for_each_in_share<histogram_tuning>(numbers, n, rows, [&](const item<std::int32_t>& bin) {
     if (bin.value < 0) return;
     if (bin.value != streak_bin) {
-      if (streak != 0) add(streak_bin, streak);
+      if (streak != 0) atomicAdd(counts + streak_bin, streak);
       streak_bin = bin.value;
       streak = 0;
     }
     ++streak;
   });
-  if (streak != 0) add(streak_bin, streak);
+  if (streak != 0) atomicAdd(counts + streak_bin, streak);
 }
 
 template <class Items>

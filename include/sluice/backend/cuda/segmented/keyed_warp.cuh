@@ -11,7 +11,7 @@ namespace sluice::detail::inline SLUICE_ABI::gpu {
 struct keyed_tuning {
   /// A lane's shared memory. Long tiles keep look-backs few.
   static constexpr std::size_t lane_bytes = 170;
-  static constexpr int most_lane_items = 21;
+  static constexpr int most_lane_items = 27;
   static constexpr int resident_blocks = 5;
   static constexpr int tuple_blocks = 4;
   static constexpr std::size_t largest_key = 96;

@@ -36,17 +36,19 @@ struct join_runs {
   }
 };
 
-template <run_label Kind, class Keys, class Values, class Total, class Op>
+/// `Partial` holds the total of any run within a warp.
+template <run_label Kind, class Keys, class Values, class Partial, class Total, class Op>
 struct run_reduction {
   using key = typename Keys::value_type;
   using value = typename Values::value_type;
   using label = std::conditional_t<Kind == run_label::key, key, index_t>;
   /// In shared memory, a position is relative to the warp's first.
   using packed_label = std::conditional_t<Kind == run_label::key, key, std::uint16_t>;
+  using partial = Partial;
   using carry = carry_t<Op, Total>;
   using summary = run_summary<label, carry>;
-  using warp = keyed_warp<key, packed_label, value, Total>;
-  static constexpr int resident_blocks = keyed_blocks<key, Total>;
+  using warp = keyed_warp<key, packed_label, value, Partial>;
+  static constexpr int resident_blocks = keyed_blocks<key, Partial>;
 
   Keys keys;
   Values values;
@@ -78,14 +80,14 @@ struct run_reduction {
   __device__ __forceinline__ carry pack_totals(const warp& own, int place) const {
     slot<value> terms[warp::lane_items];
     own.take_values(terms);
-    slot<Total>* next = own.totals() + place + (own.restarts(0) ? 1 : 0);
-    slot<Total> sum;
-    sum.fill(detail::convert<Total>(terms[0].value));
+    slot<Partial>* next = own.totals() + place + (own.restarts(0) ? 1 : 0);
+    slot<Partial> sum;
+    sum.fill(detail::convert<Partial>(terms[0].value));
 #pragma unroll
     for (int i = 1; i < warp::lane_items; ++i) {
-      const Total term = detail::convert<Total>(terms[i].value);
+      const Partial term = detail::convert<Partial>(terms[i].value);
       if (own.restarts(i)) next++->fill(sum.value);
-      sum.fill(own.restarts(i) ? term : op(sum.value, term));
+      sum.fill(own.restarts(i) ? term : detail::convert<Partial>(op(sum.value, term)));
     }
     // The first place past the end has packed it.
     if (own.own_count() > 0 && own.own_count() < warp::lane_items)
@@ -123,22 +125,26 @@ __global__ void __launch_bounds__(block_threads, Job::resident_blocks)
   auto before =
       prefix(prefix_memory, tiles).before_warp(join, summary, {}, left <= warp::tile_items);
 
-  // The run that a lane's first head ends began before the lane.
+  // The run that a lane's first head ends began before the lane, and perhaps before the warp.
+  const index_t runs_before = before.is_set ? before.total.value.heads : 0;
   if (own.own_heads() != 0 && (before.is_set || lane_id() != 0)) {
     running_total<carry> earlier;
     if (before.is_set) earlier.set(before.total.value.open);
     earlier = lanes.before_lane(earlier);
-    slot<Total>& held = own.totals()[place];
+    auto& held = own.totals()[place];
     if (!own.restarts(0)) earlier.add(job.op, detail::convert<carry>(held.value));
-    held.fill(detail::convert<Total>(earlier.total.value));
+    if (place == 0) {
+      out.put(runs_before - 1,
+              {before.total.value.last_label, detail::convert<Total>(earlier.total.value)});
+    } else {
+      held.fill(detail::convert<typename Job::partial>(earlier.total.value));
+    }
   }
   __syncwarp();
-  const index_t runs_before = before.is_set ? before.total.value.heads : 0;
-  if (lane_id() == 0 && heads != 0 && before.is_set)
-    out.put(runs_before - 1, {before.total.value.last_label, own.totals()[0].value});
 #pragma unroll 2
   for (int run = lane_id(); run < heads - 1; run += warp_threads) {
-    out.put(runs_before + run, {Job::unpack(own.labels()[run]), own.totals()[run + 1].value});
+    out.put(runs_before + run,
+            {Job::unpack(own.labels()[run]), detail::convert<Total>(own.totals()[run + 1].value)});
   }
 
   if (threadIdx.x == block_threads - 1 && left <= warp::tile_items) {
@@ -156,12 +162,12 @@ inline constexpr bool folds_runs_in_one_pass<Exec, Key, Total> =
     sizeof(Key) <= gpu::keyed_tuning::largest_key && plain_data<Key> &&
     sizeof(Total) <= gpu::keyed_tuning::largest_total;
 
-template <run_label Kind, class Total, gpu_execution Exec, dense_flow Keys, dense_flow Values,
-          class Op, writer Writer>
+template <run_label Kind, class Partial, class Total, gpu_execution Exec, dense_flow Keys,
+          dense_flow Values, class Op, writer Writer>
 void reduce_keyed(Exec& exec, const Keys& keys, const Values& values, const Op& op,
                   const Writer& out, index_t* count) {
-  using job =
-      gpu::run_reduction<Kind, typename Keys::items_type, typename Values::items_type, Total, Op>;
+  using job = gpu::run_reduction<Kind, typename Keys::items_type, typename Values::items_type,
+                                 Partial, Total, Op>;
   exec.note_call("kernel that reduces each run");
   const index_t tiles = max_index(1, cuda::ceil_div(keys.length.bound, job::warp::tile_items));
   const auto totals = gpu::tile_totals<typename job::summary>::allocate(exec, tiles, tiles);
