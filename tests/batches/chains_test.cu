@@ -147,6 +147,17 @@ TEST_F(Chains, BadOffsetsAreAFault) {
   }
 }
 
+TEST_F(Chains, BadOffsetsOfLongSegmentsAreAFault) {
+  const auto items = test::buffer_of(test::random_items<int>(9000, 0, 99), 0);
+  const auto edges = test::buffer_of(std::vector{0, 9000, 1, 8999, 2, 9000, 40, 80, 0, 9000});
+  buffer<int> out(9000);
+  test::for_each_route([&](const test::route& way) {
+    test::expect_error<size_error>(
+        [&] { test::run(way, segments(items, edges) | each(top_k(600)), into(out)); },
+        "segments: the offsets decrease");
+  });
+}
+
 class ChainsOnHost : public testing::Test {
  protected:
   template <class Body>

@@ -1,5 +1,6 @@
-// Sorts and top_k of rows, at every edge between their routes.
+// Sorts and top_k of rows and segments, at every edge between their routes.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -15,7 +16,19 @@ namespace {
 using namespace sluice;
 using RowOrder = test::on_device;
 
-enum class row_keys : std::uint8_t { any, equal, greatest, few, close_but_for_one, close_in_pairs };
+enum class row_keys : std::uint8_t {
+  any,
+  equal,
+  greatest,
+  falling,
+  few,
+  close_but_for_one,
+  close_in_pairs
+};
+constexpr std::array all_row_keys{row_keys::any,           row_keys::equal,
+                                  row_keys::greatest,      row_keys::falling,
+                                  row_keys::few,           row_keys::close_but_for_one,
+                                  row_keys::close_in_pairs};
 
 /// The last two tie in their leading bits: all through a row, or with a neighbour or two.
 template <class T>
@@ -35,6 +48,9 @@ std::vector<T> keys_for_rows(row_keys kind, index_t n, index_t width) {
         break;
       case row_keys::greatest:
         keys[i] = bits % 50 == 0 ? std::numeric_limits<T>::min() : most;
+        break;
+      case row_keys::falling:
+        keys[i] = static_cast<T>(n - i);
         break;
       case row_keys::few:
         keys[i] = static_cast<T>((bits % 5) * (most / 5));
@@ -66,8 +82,7 @@ std::vector<int> first_of_rows(const std::vector<T>& keys, index_t width, index_
 
 template <class T>
 void expect_rows_in_order(index_t height, index_t width, const std::vector<index_t>& ks) {
-  for (const row_keys kind : {row_keys::any, row_keys::equal, row_keys::greatest, row_keys::few,
-                              row_keys::close_but_for_one, row_keys::close_in_pairs}) {
+  for (const row_keys kind : all_row_keys) {
     SCOPED_TRACE(testing::Message()
                  << height << " by " << width << ", keys " << static_cast<int>(kind));
     const auto keys = keys_for_rows<T>(kind, height * width, width);
@@ -96,13 +111,51 @@ TEST_F(RowOrder, SortsEveryWidth) {
   }
 }
 
+TEST_F(RowOrder, SortsLongRowsHeavy) {
+  for (const index_t width : {8192, 8193, 1 << 18, (1 << 18) + 1}) {
+    expect_rows_in_order<int>(2, width, {});
+  }
+}
+
+template <class T>
+void expect_segments_in_order(const std::vector<int>& sizes) {
+  std::vector<int> offsets{0};
+  std::partial_sum(sizes.begin(), sizes.end(), std::back_inserter(offsets));
+  const auto edges = test::device_ints(offsets);
+  for (const row_keys kind : all_row_keys) {
+    SCOPED_TRACE(testing::Message() << "keys " << static_cast<int>(kind));
+    const auto keys = keys_for_rows<T>(kind, offsets.back(), 500);
+    std::vector<int> expected(keys.size());
+    std::iota(expected.begin(), expected.end(), 0);
+    for (std::size_t g = 0; g < sizes.size(); ++g) {
+      std::stable_sort(expected.begin() + offsets[g], expected.begin() + offsets[g + 1],
+                       [&](int a, int b) { return keys[a] < keys[b]; });
+    }
+    const thrust::device_vector<T> stored(keys);
+    test::expect_stored(segments(stored, edges) | each(sort()) | indices<int>(), expected);
+    if (test::light()) return;
+  }
+}
+
+TEST_F(RowOrder, SortsSegmentsOfEverySizeClass) {
+  std::vector<int> sizes(40, 32);     // they fill a warp's memory
+  sizes.insert(sizes.end(), 70, 33);  // and these more than a block's
+  sizes.insert(sizes.end(),
+               {0, 1, 31, 64, 65, 2048, 2049, 4096, 4097, 0, 6145, 8192, 8193, 2, 16'385});
+  expect_segments_in_order<int>(sizes);
+  expect_segments_in_order<std::int64_t>(sizes);
+  expect_segments_in_order<int>({33});
+}
+
 TEST_F(RowOrder, FindsTheFirstKAtEveryShareOfTheWidth) {
   expect_rows_in_order<int>(70, 15, {0, 1, 15, 16});
-  expect_rows_in_order<int>(300, 16, {1, 2});
-  expect_rows_in_order<int>(40, 257, {1, 8, 16, 17});
+  expect_rows_in_order<int>(301, 20, {1, 2});
+  expect_rows_in_order<int>(41, 257, {1, 8, 32, 33});
+  expect_rows_in_order<int>(5, 1024, {32, 33});
+  expect_rows_in_order<int>(5, 1025, {1, 32});
   expect_rows_in_order<int>(3, 4097, {32, 256, 257});
-  expect_rows_in_order<int>(2, 70'001, {50, 1024, 1025});
-  expect_rows_in_order<std::int64_t>(3, 1001, {5});
+  expect_rows_in_order<int>(2, 70'001, {1, 50, 1024, 1025});
+  expect_rows_in_order<std::int64_t>(3, 1001, {5, 40});
 }
 
 TEST_F(RowOrder, TakesANumberOfRowsFromTheDevice) {

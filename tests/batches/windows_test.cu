@@ -40,6 +40,20 @@ TEST_F(Windows, SumsAndFindsTheEarliestLargest) {
   });
 }
 
+TEST_F(Windows, AreSummedAtEveryEdgeOfAChunkOrATile) {
+  const auto values = test::random_items<int>(20'000, 0, 99);
+  std::vector<index_t> sums{0};
+  for (const int value : values) sums.push_back(sums.back() + value);
+  const auto items = test::buffer_of(values);
+  for (const int size : {3, 4, 15, 16, 17, 32, 257, 258, 961, 4096, 4097, 4353, 12'321, 19'999}) {
+    SCOPED_TRACE(size);
+    std::vector<index_t> expected;
+    for (int end = size; end < std::ssize(sums); ++end)
+      expected.push_back(sums[end] - sums[end - size]);
+    test::expect_stored(windows(items, size) | each(sum()), expected);
+  }
+}
+
 TEST_F(Windows, FallsBackWhereAFilterLeavesNothing) {
   for_each_window_size([](const auto& source, const auto& groups) {
     test::expect_stored(source | each(where(_1 >= 90) | first(-1)),

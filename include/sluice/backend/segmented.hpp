@@ -15,8 +15,14 @@
 //   holds the total of a thousand values.
 // scan_keyed(exec, keys, values, op, writer)
 //   Optional, likewise. The inclusive scan of the values of each run.
+// reduce_window_tiles(exec, items, windows, gaps, reducer, writer)
+//   Optional: see `window_tiling_for`. Puts the result of each window of a reader whose origins are
+//   its positions. The reducer is commutative, and `gaps` has the tiling's gap.
+// total_granules(exec, items, granules, reducer, out)
+//   Comes with that. The state of each of the first `granules` granules.
 #pragma once
 
+#include <sluice/backend/common/window_tiles.hpp>
 #include <sluice/backend/cpu/segmented_reduce.hpp>
 #include <sluice/backend/cpu/segmented_scan.hpp>
 
@@ -25,4 +31,5 @@
 #include <sluice/backend/cuda/segmented/reduce_by_key.cuh>
 #include <sluice/backend/cuda/segmented/scan.cuh>
 #include <sluice/backend/cuda/segmented/scan_columns.cuh>
+#include <sluice/backend/cuda/segmented/window_tiles.cuh>
 #endif

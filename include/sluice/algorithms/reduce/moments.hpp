@@ -33,8 +33,10 @@ struct moments_reducer {
 
   /// Rounding errors grow with the items since the origin was last moved to the mean.
   static constexpr double longest_run = 1 << 20;
-  /// That many squares of this cannot overflow.
-  static constexpr double widest_gap = 1e150;
+  /// Parts that have at most this many together join with no division too.
+  static constexpr double short_parts = 1 << 12;
+  /// The squares of either's items, each this far from the last, cannot overflow.
+  static constexpr double widest_gap = 1e145;
 
   double ddof;
 
@@ -54,7 +56,15 @@ struct moments_reducer {
       if constexpr (Order == 2) both.sums[1] = a.sums[1] + (gap * gap);
       return both;
     }
-    return b.count == 0 ? a : merge(a.centred(), b.centred());
+    if (b.count == 0) return a;
+    if (a.count == 0) return b;
+    if (a.count + b.count <= short_parts && cuda::std::fabs(gap) < widest_gap) {
+      const double moved = b.sums[0] + (b.count * gap);
+      state both{a.count + b.count, a.origin, {a.sums[0] + moved}};
+      if constexpr (Order == 2) both.sums[1] = a.sums[1] + b.sums[1] + (gap * (b.sums[0] + moved));
+      return both;
+    }
+    return merge(a.centred(), b.centred());
   }
 
   [[nodiscard]] SLUICE_FN result finish(const state& given) const {

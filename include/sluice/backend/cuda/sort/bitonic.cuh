@@ -13,8 +13,11 @@ class bitonic_tile {
   static constexpr int size = items * block_threads;
 
   struct memory {
-    std::uint32_t words[size + (size / warp_threads)];
+    std::uint32_t words[(size + block_threads) / warp_threads * (warp_threads + 1)];
   };
+
+  /// A slot of this thread's that is not sorted. A store to it can take the place of a branch.
+  __device__ static unsigned spare_slot() { return size + threadIdx.x; }
 
   __device__ explicit bitonic_tile(memory& shared) : shared_(shared) {}
 
@@ -23,12 +26,21 @@ class bitonic_tile {
     return shared_.words[slot + (slot / warp_threads)];
   }
 
+  /// Slot `i * block_threads + threadIdx.x`, at a constant distance from this thread's first.
+  [[nodiscard]] __device__ std::uint32_t& striped(int i) const {
+    return (&(*this)[threadIdx.x])[i * (block_threads + block_warps)];
+  }
+  /// Slot `threadIdx.x * items + i`, likewise.
+  [[nodiscard]] __device__ std::uint32_t& blocked(int i) const {
+    return (&(*this)[threadIdx.x * items])[i];
+  }
+
   /// All threads call. It has a barrier at each end.
   __device__ __forceinline__ void sort_rows(unsigned width) const {
     std::uint32_t own[items];
     __syncthreads();
 #pragma unroll
-    for (int i = 0; i < items; ++i) own[i] = (*this)[(threadIdx.x * items) + i];
+    for (int i = 0; i < items; ++i) own[i] = blocked(i);
 
     sort_own<2>(own, width);
 #pragma unroll 1
@@ -43,7 +55,7 @@ class bitonic_tile {
 
     __syncthreads();  // another thread may still be reading the last exchange
 #pragma unroll
-    for (int i = 0; i < items; ++i) (*this)[(threadIdx.x * items) + i] = own[i];
+    for (int i = 0; i < items; ++i) blocked(i) = own[i];
     __syncthreads();
   }
 

@@ -6,14 +6,13 @@
 // the tile is sorted a digit at a time instead.
 #pragma once
 
-#include <bit>
 #include <cuda/std/bit>
 #include <sluice/backend/common/sort_limits.hpp>
 #include <sluice/backend/cuda/common/launch.cuh>
 #include <sluice/backend/cuda/sort/bitonic.cuh>
+#include <sluice/backend/cuda/sort/key_entry.cuh>
+#include <sluice/backend/cuda/sort/put_picks.cuh>
 #include <sluice/flow/grouping.hpp>
-#include <sluice/flow/sink.hpp>
-#include <sluice/functional/coordinates.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
@@ -25,20 +24,58 @@ struct short_rows_tuning {
 
 static_assert(longest_short_row <= bitonic_tile::size);
 
-/// In a tile, each row is padded to 2^column_bits slots.
-struct short_rows {
-  extent count;
-  unsigned width;
-  int column_bits;
-  fixed_divisor kept;
-
-  [[nodiscard]] SLUICE_FN int in_a_tile() const { return bitonic_tile::size >> column_bits; }
+/// A place in one of a tile's rows.
+struct tile_cell {
+  unsigned row;
+  unsigned column;
+  unsigned position;
+  bool is_real;
 };
 
-template <reader Keys>
+/// Where the rows of a tile are. Row r has `size(r)` positions from `start(r)` on, and the first
+/// row is not empty. `cell(n)` gives each of those for just one n under the tile's size.
+template <class R>
+concept tile_rows = requires(const R& rows, unsigned n) {
+  { rows.start(n) } -> std::same_as<unsigned>;
+  { rows.size(n) } -> std::same_as<unsigned>;
+  { rows.cell(n) } -> std::same_as<tile_cell>;
+};
+
+/// A row's width, which divides a tile's cells with one multiplication.
+struct row_width {
+  unsigned value;
+  unsigned inverse;
+
+  explicit row_width(index_t width)
+      : value(static_cast<unsigned>(width)), inverse(cuda::ceil_div(1U << 31, value)) {}
+
+  [[nodiscard]] __device__ unsigned row_of(unsigned cell) const {
+    return __umulhi(2 * cell, inverse);
+  }
+};
+
+struct consecutive_rows {
+  unsigned first;
+  unsigned count;
+  row_width width;
+
+  [[nodiscard]] __device__ unsigned start(unsigned row) const {
+    return first + (row * width.value);
+  }
+  [[nodiscard]] __device__ unsigned size(unsigned row) const {
+    return row < count ? width.value : 0;
+  }
+  [[nodiscard]] __device__ tile_cell cell(unsigned n) const {
+    const unsigned row = width.row_of(n);
+    return {row, n + (row * -width.value), first + n, n < count * width.value};
+  }
+};
+
+/// Each row is padded to 2^column_bits slots.
+template <reader Keys, tile_rows Rows>
 class row_tile {
  public:
-  using key = decltype(read_t<Keys>{} + 0U);  // shuffles take at least 32 bits
+  using key = key_word_t<Keys>;
 
   struct memory {
     bitonic_tile::memory network;
@@ -47,67 +84,76 @@ class row_tile {
     key greatest[block_warps];
   };
 
-  __device__ row_tile(memory& shared, const Keys& keys, const short_rows& rows, index_t first_row,
-                      index_t all_rows)
+  __device__ row_tile(memory& shared, const Keys& keys, const Rows& rows, int column_bits)
       : shared_(shared),
         words_(shared.network),
         keys_(keys),
         rows_(rows),
-        first_row_(first_row),
-        row_count_(static_cast<unsigned>(min_index(all_rows - first_row, rows.in_a_tile()))),
-        last_column_((1U << rows.column_bits) - 1) {}
+        column_bits_(column_bits),
+        last_column_((1U << column_bits) - 1) {}
 
   /// Leaves each row's columns in the low bits of its words, in order.
   __device__ __forceinline__ void sort() {
     key own[items];
 #pragma unroll
     for (int i = 0; i < items; ++i) {
-      // Padding reads the first key, so that no load waits for a branch.
-      const unsigned slot = striped(i);
-      own[i] = key_at(is_real(slot) ? slot : 0, is_real(slot) ? slot : 0);
+      // A cell with no key reads the first, so that no load waits for a branch.
+      const tile_cell cell = rows_.cell(striped(i));
+      own[i] = keys_(cell.is_real ? cell.position : rows_.start(0)).value;
     }
-    measure(own);
-    const int dropped_bits = ::max(key_bits_ - digit_bits(), 0);
 #pragma unroll
-    for (int i = 0; i < items; ++i) words_[striped(i)] = word_of(own[i], dropped_bits, striped(i));
+    for (int i = 0; i < items; ++i) words_.striped(i) = padding;
+    measure(own);  // it has a barrier
+    const int dropped_bits = ::max(key_bits_ - digit_bits(), 0);
+    // Where ties will be mended, only padding may have the greatest digit.
+    const std::uint32_t most = (~0U >> column_bits_) - (dropped_bits > 0 ? 1 : 0);
+#pragma unroll
+    for (int i = 0; i < items; ++i) {
+      const tile_cell cell = rows_.cell(striped(i));
+      const std::uint32_t digit = ::min(digit_of(own[i], dropped_bits), most);
+      words_[cell.is_real ? slot_of(cell) : bitonic_tile::spare_slot()] =
+          (digit * (last_column_ + 1)) + cell.column;
+    }
     words_.sort_rows(last_column_ + 1);
     if (dropped_bits > 0 && !swap_ties()) sort_by_digits();
   }
 
-  template <writer Writer>
-  __device__ __forceinline__ void store(const Writer& out) const {
-    const auto k = static_cast<unsigned>(rows_.kept.value());
-#pragma unroll 4
-    for (unsigned at = threadIdx.x; at < row_count_ * k; at += block_threads) {
-      const auto row = static_cast<unsigned>(rows_.kept.quotient(at));
-      const unsigned slot = (row << rows_.column_bits) + (at - (row * k));
-      out.put((first_row_ * k) + at, position_of(slot, words_[slot]));
-    }
+  /// Puts the positions of as many of each row's least as that row of `to` has room for.
+  template <tile_rows To, writer Writer>
+  __device__ __forceinline__ void store(const To& to, const Writer& out) const {
+    gpu::put_picks<items>(out, [&](int i) {
+      const tile_cell cell = to.cell(striped(i));
+      const std::uint32_t word = words_[slot_of(cell) % bitonic_tile::size];
+      const unsigned from = rows_.start(cell.row) + (word & last_column_);
+      return pick{cell.position, cell.is_real ? from : rows_.start(0), cell.is_real};
+    });
   }
 
  private:
   static constexpr int items = bitonic_tile::items;
+  /// No word is greater, and only that of a full row's last key can be equal.
+  static constexpr std::uint32_t padding = ~0U;
 
   __device__ static unsigned striped(int i) { return (i * block_threads) + threadIdx.x; }
-  [[nodiscard]] __device__ int digit_bits() const { return 32 - rows_.column_bits; }
+  [[nodiscard]] __device__ int digit_bits() const { return 32 - column_bits_; }
 
+  [[nodiscard]] __device__ unsigned slot_of(const tile_cell& cell) const {
+    return (cell.row * (last_column_ + 1)) + cell.column;
+  }
   [[nodiscard]] __device__ bool is_real(unsigned slot) const {
-    return (slot & last_column_) < rows_.width && (slot >> rows_.column_bits) < row_count_;
+    return (slot & last_column_) < rows_.size(slot >> column_bits_);
   }
 
   /// In the row of `slot`, at the column in the low bits of `word`.
-  [[nodiscard]] __device__ index_t position_of(unsigned slot, unsigned word) const {
-    return (first_row_ * rows_.width) +
-           (((slot >> rows_.column_bits) * rows_.width) + (word & last_column_));
+  [[nodiscard]] __device__ unsigned position_of(unsigned slot, unsigned word) const {
+    return rows_.start(slot >> column_bits_) + (word & last_column_);
   }
   [[nodiscard]] __device__ key key_at(unsigned slot, unsigned word) const {
     return keys_(position_of(slot, word)).value;
   }
 
-  /// Padding has the greatest digit and the highest columns, so it stays at the end of its row.
-  [[nodiscard]] __device__ std::uint32_t word_of(key of, int shift, unsigned slot) const {
-    const auto digit = is_real(slot) ? static_cast<std::uint32_t>((of - least_) >> shift) : ~0U;
-    return (digit << rows_.column_bits) | (slot & last_column_);
+  [[nodiscard]] __device__ std::uint32_t digit_of(key of, int shift) const {
+    return static_cast<std::uint32_t>((of - least_) >> shift);
   }
 
   __device__ __forceinline__ void measure(const key (&own)[items]) {
@@ -139,11 +185,13 @@ class row_tile {
   [[nodiscard]] __device__ __forceinline__ bool swap_ties() const {
     const unsigned first = threadIdx.x * items;
     unsigned ties_with_next = 0;
+    std::uint32_t word = words_.blocked(0);
 #pragma unroll
     for (int i = 0; i < items; ++i) {
-      const unsigned next = first + i + 1;
-      if ((next & last_column_) == 0 || !is_real(next)) continue;
-      ties_with_next |= (words_[next - 1] ^ words_[next]) <= last_column_ ? 1U << i : 0;
+      const std::uint32_t next =
+          i + 1 < items ? words_.blocked(i + 1) : words_[(first + items) % bitonic_tile::size];
+      if ((word ^ next) <= last_column_ && next != padding) ties_with_next |= 1U << i;
+      word = next;
     }
     if (__syncthreads_or(static_cast<int>(ties_with_next)) == 0) return true;
 #pragma unroll 1
@@ -160,6 +208,7 @@ class row_tile {
     bool swapped = false;
     for (; pairs != 0; pairs &= pairs - 1) {
       const unsigned slot = first + cuda::std::countr_zero(pairs);
+      if ((slot & last_column_) == last_column_) continue;  // the next is in another row
       const std::uint32_t left = words_[slot];
       const std::uint32_t right = words_[slot + 1];
       if (key_at(slot, left) <= key_at(slot, right)) continue;
@@ -178,7 +227,9 @@ class row_tile {
       for_own_slots([&](unsigned slot) {
         const std::uint32_t column = words_[slot];
         shared_.columns[slot] = static_cast<std::uint16_t>(column);
-        words_[slot] = word_of(is_real(slot) ? key_at(slot, column) : 0, shift, slot);
+        words_[slot] = is_real(slot) ? (digit_of(key_at(slot, column), shift) << column_bits_) |
+                                           (slot & last_column_)
+                                     : padding;
       });
       words_.sort_rows(last_column_ + 1);
       for_own_slots([&](unsigned slot) {
@@ -197,29 +248,32 @@ class row_tile {
   memory& shared_;
   bitonic_tile words_;
   const Keys& keys_;
-  const short_rows& rows_;
-  index_t first_row_;
-  unsigned row_count_;
+  Rows rows_;
+  int column_bits_;
   unsigned last_column_;
   key least_ = 0;
   int key_bits_ = 0;
 };
 
-template <reader Keys, writer Writer>
-__global__ void __launch_bounds__(block_threads, short_rows_tuning::least_blocks)
-    sort_short_rows_kernel(Keys keys, short_rows rows, Writer out) {
-  __shared__ typename row_tile<Keys>::memory shared;
-  const index_t all_rows = rows.count.get();
-  const index_t first_row = index_t{blockIdx.x} * rows.in_a_tile();
-  if (first_row >= all_rows) return;
-  row_tile<Keys> tile(shared, keys, rows, first_row, all_rows);
-  tile.sort();
-  tile.store(out);
+/// The bits of a column in a row of `width`, which is padded to at least 2.
+SLUICE_FN constexpr int column_bits_for(unsigned width) {
+  return static_cast<int>(cuda::std::bit_width((width - 1) | 1));
 }
 
-inline short_rows short_rows_of(const equal_groups& rows, index_t k) {
-  const auto width = static_cast<unsigned>(rows.size);
-  return {rows.count, width, static_cast<int>(std::bit_width((width - 1) | 1)), fixed_divisor(k)};
+template <reader Keys, writer Writer>
+__global__ void __launch_bounds__(block_threads, short_rows_tuning::least_blocks)
+    sort_short_rows_kernel(Keys keys, extent height, row_width width, row_width k, Writer out) {
+  using tile_type = row_tile<Keys, consecutive_rows>;
+  __shared__ typename tile_type::memory shared;
+  const int column_bits = column_bits_for(width.value);
+  const unsigned most_rows = bitonic_tile::size >> column_bits;
+  const unsigned first_row = blockIdx.x * most_rows;
+  const index_t rows_left = height.get() - first_row;
+  if (rows_left <= 0) return;
+  const auto count = static_cast<unsigned>(min_index(rows_left, most_rows));
+  tile_type tile(shared, keys, {first_row * width.value, count, width}, column_bits);
+  tile.sort();
+  tile.store(consecutive_rows{first_row * k.value, count, k}, out);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu
@@ -230,10 +284,11 @@ template <gpu_execution Exec, dense_flow Flow, writer Writer>
 void sort_short_rows(Exec& exec, const Flow& keys, const equal_groups& rows, index_t k,
                      const Writer& out) {
   exec.note_call("row sort kernel");
-  const gpu::short_rows shape = gpu::short_rows_of(rows, k);
-  const index_t tiles = cuda::ceil_div(rows.count.bound, index_t{shape.in_a_tile()});
+  const gpu::row_width width(rows.size);
+  const index_t rows_in_tile = gpu::bitonic_tile::size >> gpu::column_bits_for(width.value);
   gpu::launch(exec, gpu::sort_short_rows_kernel<typename Flow::items_type, Writer>,
-              max_index(tiles, 1), gpu::block_threads, keys.items, shape, out);
+              max_index(cuda::ceil_div(rows.count.bound, rows_in_tile), 1), gpu::block_threads,
+              keys.items, rows.count, width, gpu::row_width(k), out);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI
