@@ -90,6 +90,23 @@ void group_by_row(row& bench, spread kind, int distinct_keys) {
   bench.limit((8.0 * keyed_items) + (12.0 * static_cast<double>(groups)));
 }
 
+/// "Other" is `distinct`, whose keys the ids must pick.
+void group_ids_row(row& bench, spread kind, int distinct_keys) {
+  const ints keys = keys_of(keyed_items, {kind, distinct_keys});
+  ints ids(keyed_items);
+  ints picked(keyed_items);
+  buffer<int> firsts(keyed_items);
+  const work ours = [&] { keys | on(bench.ctx) | group_ids() | into(ids); };
+  const work only_keys = [&] { keys | on(bench.ctx) | distinct() | into(firsts); };
+  ours();
+  only_keys();
+  ids | on(bench.ctx) | gather(firsts) | into(picked);
+  bench.require_same(raw(picked), keyed_items, raw(keys), keyed_items);
+  bench.time("sluice", ours);
+  bench.time("other", only_keys);
+  bench.limit(8.0 * keyed_items);
+}
+
 struct scattered_key {
   /// An odd factor keeps keys distinct.
   __device__ int operator()(index_t i) const {
@@ -102,6 +119,16 @@ struct half_in_table {
 
   __device__ int operator()(index_t position) const {
     return scattered_key{}(static_cast<index_t>(uniform_at{}.bits(position) % (2ULL * entries)));
+  }
+};
+
+struct look_up {
+  ints table;
+  ints items;
+
+  explicit look_up(int entries) : table(entries), items(keyed_items) {
+    thrust::tabulate(table.begin(), table.end(), scattered_key{});
+    thrust::tabulate(items.begin(), items.end(), half_in_table{entries});
   }
 };
 
@@ -120,11 +147,10 @@ struct search_sorted {
 
 /// Both build their table in every run. "Other" is `left_join`, which gives the same here.
 void index_in_row(row& bench, int entries) {
-  ints table(entries);
-  ints items(keyed_items);
+  const look_up data(entries);
+  const ints& table = data.table;
+  const ints& items = data.items;
   ints numbers(entries);
-  thrust::tabulate(table.begin(), table.end(), scattered_key{});
-  thrust::tabulate(items.begin(), items.end(), half_in_table{entries});
   thrust::sequence(numbers.begin(), numbers.end());
   ints sorted(entries);
   ints origins(entries);
@@ -156,6 +182,44 @@ void index_in_row(row& bench, int entries) {
   bench.time("cub", theirs);
   bench.time("other", by_join);
   bench.limit((8.0 * keyed_items) + (4.0 * entries));
+}
+
+/// "Other" is `index_in`, and then a filter of the items by its results.
+void where_in_row(row& bench, int entries) {
+  const look_up data(entries);
+  ints matches(keyed_items);
+  buffer<int> kept(keyed_items);
+  buffer<int> filtered(keyed_items);
+  const work ours = [&] { data.items | on(bench.ctx) | where_in(data.table) | into(kept); };
+  const work in_two_steps = [&] {
+    data.items | on(bench.ctx) | index_in(data.table) | into(matches);
+    zip(data.items, matches) | on(bench.ctx) | where(_2 >= 0) | transform(_1) | into(filtered);
+  };
+  ours();
+  in_two_steps();
+  bench.require_same(kept.data(), kept.size(), filtered.data(), filtered.size());
+  bench.time("sluice", ours);
+  bench.time("other", in_two_steps);
+  bench.limit(4.0 * static_cast<double>(keyed_items + entries + kept.size()));
+}
+
+/// An item has one match at most. "Other" is `index_in`.
+void join_row(row& bench, int entries) {
+  const look_up data(entries);
+  ints matches(keyed_items);
+  buffer<int> joined(keyed_items);
+  buffer<int> found(keyed_items);
+  const work ours = [&] {
+    data.items | on(bench.ctx) | join(data.table) | transform(_2) | into(joined);
+  };
+  const work by_index = [&] { data.items | on(bench.ctx) | index_in(data.table) | into(matches); };
+  ours();
+  by_index();
+  matches | on(bench.ctx) | where(_1 >= 0) | into(found);
+  bench.require_same(joined.data(), joined.size(), found.data(), found.size());
+  bench.time("sluice", ours);
+  bench.time("other", by_index);
+  bench.limit(4.0 * static_cast<double>(keyed_items + entries + joined.size()));
 }
 
 /// Thrust waits, and so both are timed by the host's clock.
@@ -195,8 +259,14 @@ const bool key_rows = [] {
   add("keys: group_by, 1000000 keys in turn", group_by_row, spread::in_turn, million);
   add("keys: group_by, 1000000 keys in runs", group_by_row, spread::in_runs, million);
   add("keys: group_by, 1000000 multiples of 2048", group_by_row, spread::far_apart, million);
+  for (const int keys : {100, million, 1 << 24}) {
+    add("keys: group_ids, " + std::to_string(keys) + " keys", group_ids_row, spread::random, keys);
+  }
   for (const int bits : {10, 20, 24}) {
-    add("keys: index_in, a table of 2^" + std::to_string(bits), index_in_row, 1 << bits);
+    const std::string table = ", a table of 2^" + std::to_string(bits);
+    add("keys: index_in" + table, index_in_row, 1 << bits);
+    add("keys: where_in" + table, where_in_row, 1 << bits);
+    add("keys: join" + table, join_row, 1 << bits);
   }
   add("keys: wall: intersection_of", intersection_row);
   return true;

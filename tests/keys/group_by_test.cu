@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <functional>
 #include <map>
+#include <string>
 
 #include "support/fixtures.hpp"
 #include "support/graph.hpp"
@@ -85,6 +87,79 @@ TEST_F(GroupBy, TakesAnyNumberOfKeysAroundWhatABlockHolds) {
     expect_totals(test::light() ? 5000 : 60'000, keys);
 }
 
+/// Its sums carry into a second word, and its halves add up exactly in any order.
+struct large_term {
+  SLUICE_FN int operator()(index_t i) const { return (i % 3 == 0 ? -2 : 1) * 1'000'000'007; }
+};
+
+struct half_term {
+  SLUICE_FN float operator()(index_t i) const { return static_cast<float>(i % 5) / 2; }
+};
+
+/// `key_at(i)`, under 2n, numbers item i's key. Key 0 marks an empty slot in shared memory.
+template <class Key>
+void expect_sums(int n, const std::function<int(int)>& key_at) {
+  using row = cuda::std::tuple<Key, index_t, std::int64_t, float>;
+  struct group {
+    int first = -1;
+    int size = 0;
+    std::int64_t total = 0;
+    float halves = 0;
+  };
+  std::vector<Key> keys(n);
+  std::vector<group> groups(2 * static_cast<std::size_t>(n));
+  std::vector<const group*> in_order;
+  for (int i = 0; i < n; ++i) {
+    const int number = key_at(i);
+    keys[i] = static_cast<Key>(detail::hash_seed()) ^
+              (static_cast<Key>(number) << (8 * sizeof(Key) - 24));
+    group& own = groups[number];
+    if (own.size++ == 0) {
+      own.first = i;
+      in_order.push_back(&own);
+    }
+    own.total += large_term{}(i);
+    own.halves += half_term{}(i);
+  }
+  std::vector<row> expected;
+  expected.reserve(in_order.size());
+  for (const group* own : in_order)
+    expected.emplace_back(keys[own->first], own->size, own->total, own->halves);
+  const auto items = test::buffer_of(keys);
+  test::expect_stored(items | group_by(_1, count(), indices() | transform(large_term{}) | sum(),
+                                       indices() | transform(half_term{}) | sum()),
+                      expected);
+}
+
+/// On the route for long inputs, a block holds some 200 keys, and a tile has 2048 items.
+template <class Key>
+void expect_sums_of_every_spread(int n) {
+  const auto draws = test::random_items<int>(n, 0, n);
+  const std::map<std::string, std::function<int(int)>> spreads{
+      {"few", [&](int i) { return draws[i] % 5; }},
+      {"a tenth", [&](int i) { return draws[i] / 10; }},
+      {"distinct", [](int i) { return i; }},
+      {"mostly distinct, and heavy", [&](int i) { return i % 9 == 0 ? i % 2 : draws[i] + i; }},
+      {"skewed", [&](int i) { return n / (draws[i] + 1) * (i % 16) % n; }},
+      {"in runs", [](int i) { return i / 40; }}};
+  for (const auto& [name, key_at] : spreads) {
+    SCOPED_TRACE(testing::Message() << n << " items, " << name);
+    expect_sums<Key>(n, key_at);
+  }
+}
+
+TEST_F(GroupBy, SumsKeysOfEverySpread) {
+  expect_sums_of_every_spread<std::uint32_t>(test::light() ? 2049 : (9 * 2048) + 1);
+  expect_sums_of_every_spread<std::uint64_t>(2048);
+}
+
+TEST_F(GroupBy, HeavySumsOfManyKeys) {
+  // Enough items to be partitioned on every route.
+  expect_sums<std::uint64_t>(600'001, [](int i) { return i % 7 == 0 ? i % 3 : i % 30'011; });
+  // The sample misses most of these keys, and the global table overflows.
+  expect_sums<std::uint32_t>(1 << 21, [](int i) { return i % 800 == 7 ? i : 1; });
+}
+
 TEST_F(GroupBy, HeavyKeysOutgrowEachTable) {
   expect_totals(300'000, 100'000);
   constexpr int n = 1 << 23;
@@ -101,6 +176,17 @@ TEST_F(GroupBy, AtMostBoundsTheKeys) {
   for (const index_t limit : {0, 10, 999}) {
     test::expect_fault<capacity_error>(items | group_by(_1, count()) | at_most(limit),
                                        "up to 20000 keys", std::vector<row>());
+  }
+}
+
+TEST_F(GroupBy, AtMostBoundsKeysThatArePartitioned) {
+  using row = cuda::std::tuple<int, index_t>;
+  for (const int keys : {1001, 5000}) {  // with many repeats, and with none
+    std::vector<int> values(5000);
+    for (int i = 0; i < 5000; ++i) values[i] = i % keys;
+    const auto items = test::buffer_of(values);
+    test::expect_fault<capacity_error>(items | group_by(_1, count()) | at_most(1000),
+                                       "up to 5000 keys", std::vector<row>());
   }
 }
 

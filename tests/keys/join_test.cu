@@ -88,6 +88,37 @@ TEST_F(Join, TakesTablesThatAreEmptyDistinctOrAllOneKey) {
   }
 }
 
+TEST_F(Join, AppendsAndOverflowsWithOrWithoutDuplicates) {
+  const auto items = test::buffer_of(std::vector{4, 5, 6, 4});
+  for (const int last : {9, 6}) {
+    const auto table = test::buffer_of(std::vector{6, 4, last});
+    const auto matches = items | join(table) | transform(_2);
+    buffer<index_t> out(9);
+    matches | into(out);
+    matches | append_to(out);
+    EXPECT_EQ(test::download(out.data(), out.size()),
+              (last == 9 ? std::vector<index_t>{1, 0, 1, 1, 0, 1}
+                         : std::vector<index_t>{1, 0, 2, 1, 1, 0, 2, 1}));
+    buffer<index_t> small(2);
+    matches | into(small);
+    test::expect_error<capacity_error>([&] { (void)small.size(); },
+                                       last == 9 ? "3 items" : "4 items");
+  }
+}
+
+/// So large a table is built in parts, and has a Bloom filter.
+TEST_F(Join, HeavyTableOutgrowsTheCache) {
+  constexpr int n = 4'200'000;
+  constexpr int keys = 4'000'000;
+  // The multiples of 3 in order, some of them again, and then a heavy hitter.
+  const auto table = iota(n) | transform((_1 < n - 100'000) * (_1 % keys) * 3);
+  // Item i is 101 i, so every third is there.
+  const auto found = iota(3 * keys / 101) | transform(_1 * 101) | index_in(table) | enumerate();
+  EXPECT_EQ(
+      found | where((_1 % 3 == 0 && _2 * 3 == _1 * 101) || (_1 % 3 != 0 && _2 == -1)) | count(),
+      3 * keys / 101);
+}
+
 TEST_F(Join, AHashTableStartsEmptyAndKeepsOrigins) {
   hash_table<std::int64_t> table(4);
   test::expect_stored(iota(3) | index_in(table), std::vector<index_t>{-1, -1, -1});

@@ -2,6 +2,7 @@
 #include <cuda/std/array>
 #include <functional>
 #include <iterator>
+#include <numeric>
 
 #include "support/oracle.hpp"
 
@@ -35,15 +36,18 @@ std::vector<int> sorted_ints(index_t n, int largest, std::uint32_t seed) {
 void for_each_sorted_pair(
     const std::function<void(const std::vector<int>&, const std::vector<int>&)>& body) {
   constexpr int tile = 15 * 256;
+  constexpr int set_tile = 23 * 256;
   for (const auto& [n, m] : {std::pair{0, 0},
                              {0, 5},
                              {5, 0},
                              {1, 1},
                              {tile - 8, 7},
                              {8, tile - 8},
+                             {set_tile - 9, 9},
                              {tile, 1},
+                             {1, set_tile},
                              {3 * tile, 9000}}) {
-    for (const int largest : {3, n + m}) {
+    for (const int largest : {3, (n + m) / 3}) {
       if (test::light() && largest != 3) continue;
       SCOPED_TRACE(testing::Message() << n << " and " << m << " items up to " << largest);
       body(sorted_ints(n, largest, 1), sorted_ints(m, largest, 2));
@@ -75,6 +79,17 @@ TEST_F(Merge, SetOperationsKeepDuplicatesAsTheStandardOnesDo) {
     test::expect_stored(symmetric_difference_of(first, second) | with_indices(),
                         combined(std::ranges::set_symmetric_difference, a, b));
   });
+}
+
+TEST_F(Merge, PartnersStayTogetherAtTheEdgeOfATile) {
+  // One item with no partner comes first, so every even edge would part two others.
+  std::vector<int> a(9000);
+  std::iota(a.begin(), a.end(), 0);
+  const std::vector<int> b(a.begin() + 1, a.end());
+  const auto first = test::buffer_of(a);
+  const auto second = test::buffer_of(b);
+  test::expect_stored(intersection_of(first, second) | with_indices(),
+                      combined(std::ranges::set_intersection, a, b));
 }
 
 TEST_F(Merge, UnsortedRangesGiveOnlyTheirOwnItems) {

@@ -29,8 +29,17 @@ struct concat_reader {
   SLUICE_DETAIL_MAY_CALL_HOST
   SLUICE_FN item<T> operator()(index_t position) const {
     const index_t split = front_length.get();
-    if (position < split) return {detail::convert<T>(front(position).value), position, position};
-    return {detail::convert<T>(back(position - split).value), position, position};
+    if (position < split) return {front_value(position), position, position};
+    return {back_value(position - split), position, position};
+  }
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  [[nodiscard]] SLUICE_FN T front_value(index_t i) const {
+    return detail::convert<T>(front(i).value);
+  }
+  SLUICE_DETAIL_MAY_CALL_HOST
+  [[nodiscard]] SLUICE_FN T back_value(index_t i) const {
+    return detail::convert<T>(back(i).value);
   }
 };
 

@@ -1,7 +1,7 @@
 // A table of keys that outlives a pipeline.
 #pragma once
 
-#include <sluice/algorithms/keys/key_steps.hpp>
+#include <sluice/algorithms/keys/key_index.hpp>
 #include <sluice/functional/key_parts.hpp>
 #include <sluice/runtime/buffer.hpp>
 
@@ -42,7 +42,7 @@ class hash_table {
   explicit hash_table(index_t capacity) {
     detail::check_entries("hash_table", detail::checked_size("hash_table", capacity));
     state_.entries = decltype(state_.entries)(capacity);
-    state_.slots = buffer<detail::table_slot>(detail::slots_for{}(capacity));
+    state_.slots = buffer<detail::table_slot>(detail::table_room(capacity));
     state_.duplicates = buffer<std::uint32_t>(capacity);
     state_.duplicate_ends = buffer<std::uint32_t>(2 * capacity);
     state_.duplicate_total = buffer<index_t>(1);

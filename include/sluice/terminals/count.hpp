@@ -10,6 +10,7 @@ struct count_reducer {
   using result = index_t;
   static constexpr bool is_builtin = true;
   static constexpr bool is_sum = true;
+  static constexpr bool counts_items = true;
 
   [[nodiscard]] SLUICE_FN static state identity() { return 0; }
   template <class T>

@@ -46,6 +46,16 @@ struct is_duplicate_step : step {
   SLUICE_FN bool operator()(index_t entry) const { return first(entry) != entry; }
 };
 
+template <reader Keys>
+struct entries_to_test {
+  key_table<Keys> table;
+  extent entries;
+
+  SLUICE_FN index_t operator()() const {
+    return entries.get() == 0 || table.summary().repeats() == 0 ? 0 : entries.get();
+  }
+};
+
 struct ends_to_clear {
   extent entries;
   const index_t* duplicates;
@@ -74,8 +84,9 @@ void list_duplicates(Exec& exec, const key_table<Keys>& table, const extent& ent
   const index_t bound = entries.bound;
   const first_entry_step<Keys> first{{}, table};
   auto* found = exec.template temporary<entry>(bound);
+  const extent tested = detail::stored_length(exec, bound, entries_to_test<Keys>{table, entries});
   store_items(exec,
-              detail::source_flow<false>(position_reader{}, entries)
+              detail::source_flow<false>(position_reader{}, tested)
                   .filter(is_duplicate_step<Keys>{{}, first}),
               detail::make_sink(pointer_writer<entry>{found},
                                 room_for(bound, {}, length_ref(lists.total))));

@@ -1,14 +1,16 @@
 // Finds the distinct keys of a flow, in order of first appearance.
 //
-// A table that stays in a cache is many times faster than one with room for every item, and only
-// the device can learn how many keys there are. So it tries ever larger tables. An attempt stops
-// early if its table is crowded, and those after one that worked find nothing to do.
+// It takes `sum_by_key` where the back end has that. Else it tries ever larger tables: one that
+// stays in a cache is many times faster than one with room for every item, and only the device can
+// learn how many keys there are. An attempt stops early if its table is crowded, and those after
+// one that worked find nothing to do.
 #pragma once
 
 #include <sluice/algorithms/fill.hpp>
-#include <sluice/algorithms/keys/key_steps.hpp>
+#include <sluice/algorithms/keys/key_index.hpp>
 #include <sluice/algorithms/reduce/any_all.hpp>
 #include <sluice/algorithms/sort/radix_sort.hpp>
+#include <sluice/backend/keys.hpp>
 #include <sluice/backend/reduce.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -38,9 +40,7 @@ struct plan_attempt {
     }
     const index_t n = items.get();
     const index_t room = min_index(min_index(guess, limit), n);
-    // In a table that is half full, each further probe is a sixth less likely. So a broken promise
-    // is told from bad luck long before the table is full.
-    const index_t most_probes = room == n ? unbounded : (room == limit ? 4096 : 64);
+    const index_t most_probes = room == n || room == limit ? most_probes_for(room, n) : 64;
     *next = {slots_for{}(room), most_probes, slots_for{}(room), n, false};
   }
 };
@@ -53,7 +53,7 @@ struct insertion_fails_step : step {
   const table_attempt* attempt;
 
   SLUICE_FN bool operator()(const read_t<Keys>& key, index_t position) const {
-    return !table.insert(key, position, attempt->most_probes);
+    return table.insert(key, position, attempt->most_probes).place < 0;
   }
 };
 
@@ -96,8 +96,8 @@ struct slot_entry_step : step {
 
 /// If there are too many keys, it reports that, and leaves no groups and no items.
 struct settle_lengths {
-  const table_attempt* last;
-  extent keys;
+  const bool* failed;  // may be null
+  const index_t* keys;
   extent items;
   extent enough;
   index_t limit;
@@ -106,12 +106,44 @@ struct settle_lengths {
   index_t* members;
 
   SLUICE_FN void operator()() const {
-    const bool fits = !last->failed && keys.get() <= limit;
+    const bool fits = (failed == nullptr || !*failed) && *keys <= limit;
     if (!fits) too_many.report(enough.get(), limit);
-    *groups = fits ? keys.get() : 0;
+    *groups = fits ? *keys : 0;
     *members = fits ? items.get() : 0;
   }
 };
+
+struct group_lengths {
+  extent groups;
+  /// The items that are in them.
+  extent members;
+};
+
+/// More `keys` than `limit` are a capacity_error, which says that `enough` are needed.
+template <any_execution Exec>
+group_lengths check_key_limit(Exec& exec, const index_t* keys, const bool* failed,
+                              const extent& items, index_t limit, const extent& enough,
+                              const char* op) {
+  if (limit == items.bound && !exec.preloading()) return {{limit, keys}, items};
+  auto* groups = exec.template temporary<index_t>(1);
+  auto* members = exec.template temporary<index_t>(1);
+  const error_info excess{error_kind::capacity, op,
+                          "up to {} keys are more than the limit of {} that at_most gives"};
+  single_task(exec, settle_lengths{failed, keys, items, enough, limit, exec.reporter(excess),
+                                   groups, members});
+  return {{limit, groups}, {items.bound, members}};
+}
+
+/// `sum_by_key`, with the checks that `find_key_groups` makes.
+template <any_execution Exec, dense_flow Flow>
+auto checked_key_sums(Exec& exec, const Flow& records, index_t most, const extent& enough,
+                      const char* op) {
+  check_entries(op, records.length.bound);
+  const index_t limit = min_index(records.length.bound, most);
+  const auto sums = sum_by_key(exec, records, limit);
+  return std::pair(
+      sums, detail::check_key_limit(exec, sums.count, nullptr, records.length, limit, enough, op));
+}
 
 /// Takes each group's slot, and makes the group's number its entry.
 struct number_group {
@@ -139,6 +171,28 @@ struct key_groups {
 /// For a bounded flow of packed keys. More than `most` distinct ones are a capacity_error, which
 /// says that `enough` are needed. The scratch follows the lesser of `most` and the bound.
 template <bool Numbers, any_execution Exec, dense_flow Flow>
+  requires sums_by_key<Exec, typename Flow::value_type>
+auto find_key_groups(Exec& exec, const Flow& keys, index_t most, const extent& enough,
+                     const char* op) {
+  const auto [sums, lengths] =
+      detail::checked_key_sums(exec, keys.map(bare_record_step{}), most, enough, op);
+  const sorted_position firsts{sums.firsts};
+  const auto first_keys =
+      detail::with_host_bound(exec, detail::pick_items<false>(keys, firsts, lengths.groups), op);
+  table_slot* slots = nullptr;
+  extent size;
+  if constexpr (Numbers) {
+    slots = exec.template temporary<table_slot>(table_room(first_keys.length.bound));
+    size = detail::fill_table(exec, first_keys, slots, hash_seed()).size;
+  }
+  return key_groups<typename Flow::items_type>{
+      firsts,
+      first_keys.length,
+      lengths.members,
+      {{}, {first_keys.items.read, slots, size, hash_seed()}}};
+}
+
+template <bool Numbers, any_execution Exec, dense_flow Flow>
 auto find_key_groups(Exec& exec, const Flow& keys, index_t most, const extent& enough,
                      const char* op) {
   using items = typename Flow::items_type;
@@ -156,15 +210,10 @@ auto find_key_groups(Exec& exec, const Flow& keys, index_t most, const extent& e
         return pointer_writer<entry>{occupied = exec.template temporary<entry>(room)};
       });
 
-  auto* count = exec.template temporary<index_t>(1);
-  auto* members = exec.template temporary<index_t>(1);
-  const error_info excess{error_kind::capacity, op,
-                          "up to {} keys are more than the limit of {} that at_most gives"};
-  single_task(exec, settle_lengths{last, found, keys.length, enough, limit, exec.reporter(excess),
-                                   count, members});
-
+  const group_lengths lengths = detail::check_key_limit(exec, found.device_value, &last->failed,
+                                                        keys.length, limit, enough, op);
   const auto listed = detail::with_host_bound(
-      exec, detail::source_flow<false>(pointer_reader<entry>{occupied}, {limit, count}), op);
+      exec, detail::source_flow<false>(pointer_reader<entry>{occupied}, lengths.groups), op);
   auto* firsts = exec.template temporary<entry>(listed.length.bound);
   const sort_column<entry, slot_entry_step> by_first{{{}, table.slots}, firsts};
   if constexpr (Numbers) {
@@ -178,7 +227,7 @@ auto find_key_groups(Exec& exec, const Flow& keys, index_t most, const extent& e
   }
   return key_groups<items>{{firsts},
                            listed.length,
-                           {keys.length.bound, members},
+                           lengths.members,
                            {{}, {{keys.items, {firsts}}, table.slots, table.size, table.seed}}};
 }
 

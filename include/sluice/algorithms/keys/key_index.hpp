@@ -2,8 +2,8 @@
 #pragma once
 
 #include <sluice/algorithms/compact.hpp>
-#include <sluice/algorithms/fill.hpp>
 #include <sluice/algorithms/keys/key_steps.hpp>
+#include <sluice/backend/keys.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -20,7 +20,7 @@ struct key_index {
   template <hash_key Given>
   [[nodiscard]] SLUICE_FN index_t first_match(const Given& key) const {
     const key_packing<K> sought(key);
-    return sought.fits ? table.find(sought.key) : -1;
+    return sought.fits ? table.template find<true>(sought.key) : -1;
   }
 
   SLUICE_DETAIL_MAY_CALL_HOST
@@ -35,22 +35,31 @@ struct key_index {
   }
 };
 
+/// The `table_slot`s for a table of so many keys.
+inline index_t table_room(index_t keys) { return table_summary::room_for(slots_for{}(keys)); }
+
 template <reader Keys>
-struct insert_entry {
+struct clear_slot {
   key_table<Keys> table;
 
-  SLUICE_FN void operator()(const item<read_t<Keys>>& in) const {
-    (void)table.insert(in.value, in.position, unbounded);  // it has room for every entry
+  SLUICE_FN void operator()(const item<index_t>& in) const {
+    table.slots[in.position] = empty_slot;
+    if (in.position % table_summary::word_slots == 0) table.summary().filter_word(in.position) = 0;
+    if (in.position == 0) table.summary().repeats() = 0;
   }
 };
 
-/// Fills `slots`, which has `slots_for` the bound of a flow of packed keys, with all of them.
+/// Fills `slots`, which has `table_room` for the bound of a flow of packed keys, with all of them.
 template <any_execution Exec, dense_flow Flow>
 auto fill_table(Exec& exec, const Flow& keys, table_slot* slots, std::uint64_t seed) {
   using items = typename Flow::items_type;
   const key_table<items> table{
       keys.items, slots, detail::derive_length<Flow::sized>(exec, keys.length, slots_for{}), seed};
-  detail::fill_array(exec, slots, table.size, empty_slot);
+  if constexpr (sums_by_key<Exec, typename Flow::value_type>) {
+    if (try_fill_by_parts(exec, keys.map(bare_record_step{}), table)) return table;
+  }
+  for_each_item(exec, detail::source_flow<false>(position_reader{}, table.size),
+                clear_slot<items>{table});
   for_each_item(exec, keys, insert_entry<items>{table});
   return table;
 }

@@ -3,6 +3,7 @@
 
 #include <sluice/algorithms/key_step.hpp>
 #include <sluice/algorithms/lengths.hpp>
+#include <sluice/backend/common/key_sums.hpp>
 #include <sluice/backend/common/key_table.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -18,6 +19,14 @@ template <any_flow Flow>
 auto packed_keys(const Flow& keys) {
   return keys.map(pack_step<typename Flow::value_type>{});
 }
+
+/// A packed key, as a `key_record` with no terms.
+struct bare_record_step : step {
+  template <class Key>
+  SLUICE_FN key_record<Key> operator()(const Key& key) const {
+    return key_record<Key>(key);
+  }
+};
 
 /// The entry of a key that is in the table.
 template <reader Keys>

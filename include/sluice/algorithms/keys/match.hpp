@@ -29,7 +29,7 @@ struct temporary_table {
           detail::compact_and_bound(exec, detail::as_demanded<demand<Origins>>(opened), op));
       check_entries(op, packed.length.bound);
       const auto table = detail::fill_table(
-          exec, packed, exec.template temporary<table_slot>(slots_for{}(packed.length.bound)),
+          exec, packed, exec.template temporary<table_slot>(table_room(packed.length.bound)),
           hash_seed());
       return key_index<key, decltype(packed.items)>{table, packed.length, opened.origins.largest()};
     } else {

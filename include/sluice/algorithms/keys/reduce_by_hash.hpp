@@ -3,6 +3,7 @@
 
 #include <sluice/algorithms/keys/key_groups.hpp>
 #include <sluice/algorithms/keys/reduce_groups.hpp>
+#include <sluice/algorithms/keys/sum_columns.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -105,6 +106,18 @@ auto reduce_by_hash(Exec& exec, const Flow& in, const Key& key, const Reducer& f
     const auto [groups, results] =
         detail::reduce_partials(exec, partials, fold, most, in.length, op);
     return detail::make_keyed(detail::first_items(in, partials, groups, most), results);
+  } else if constexpr (sums_by_key<Exec,
+                                   step_result_t<packed_key_step<Key>, typename Flow::value_type>,
+                                   sums_in<Reducer>>) {
+    const auto items = detail::compact_items(exec, in, op);
+    const extent length = detail::with_host_bound(exec, items, op).length;
+    using read = record_reader<decltype(items.items), packed_key_step<Key>, Reducer>;
+    const auto [sums, lengths] = detail::checked_key_sums(
+        exec, detail::source_flow<false>(read{items.items, {{}, key}, fold}, length), most, length,
+        op);
+    const extent count{min_index(items.length.bound, most), lengths.groups.device_value};
+    return detail::make_keyed(detail::pick_items<false>(items, sorted_position{sums.firsts}, count),
+                              totals_reader<Reducer>{sums.totals, fold});
   } else {
     const auto items = detail::compact_items(exec, in, op);
     const auto keys = detail::packed_keys(detail::with_host_bound(exec, items, op).map(key));

@@ -16,6 +16,7 @@ struct double_sum_reducer {
   using state = double;
   using result = typename Reducer::result;
   static constexpr bool is_sum = true;
+  static constexpr bool lifts_floats = true;
   Reducer narrow;
 
   [[nodiscard]] SLUICE_FN static state identity() { return 0; }
