@@ -147,7 +147,7 @@ bool try_fill_by_parts(Exec& exec, const Flow& in, const key_table<Keys>& table)
   exec.note_call("kernels that build a table in parts");
   gpu::launch_key_blocks(exec, job.sample_bytes(), gpu::sample_keys_kernel<items>, in.items, job);
   gpu::launch_key_blocks(exec, job.shared_bytes, gpu::bin_tiles_kernel<items>, in.items, job);
-  gpu::launch_key_blocks(exec, job.part_bytes(), gpu::fill_parts_kernel<record, Keys>, job, table);
+  gpu::launch_key_blocks(exec, job.shared_bytes, gpu::fill_parts_kernel<record, Keys>, job, table);
   gpu::launch(exec, gpu::insert_listed_kernel<record, Keys>, exec.multiprocessors(),
               gpu::block_threads, job, table);
   return !exec.preloading();

@@ -191,12 +191,12 @@ __global__ void __launch_bounds__(key_tuning::threads, 1) fold_parts_kernel(key_
 
   // A part is some whole bins, and each block gets as many parts. One bin may need several steps.
   const int bins = job.staged.bins();
-  const float tables = keys / (job.tune[0] * static_cast<float>(block.slots()));
-  // An emptier table takes fewer probes, which pays while the pieces stay long.
-  const float wanted = fmaxf(
-      fmaxf(tables,
-            fminf(job.tune[1] * tables, static_cast<float>(job.staged.tile_items()) / job.tune[2])),
-      1);
+  const float full_tables = keys / static_cast<float>(block.slots());
+  const float tables = full_tables / key_tuning::most_part_load;
+  const float worthwhile =
+      fminf(full_tables / key_tuning::least_part_load,
+            static_cast<float>(job.staged.tile_items()) / key_tuning::least_piece_items);
+  const float wanted = fmaxf(fmaxf(tables, worthwhile), 1);
   const int part_bins = ::max(static_cast<int>(static_cast<float>(bins) / wanted), 1);
   const int parts = ::min(cuda::ceil_div(cuda::ceil_div(bins, part_bins), blocks) * blocks, bins);
   const auto steps = static_cast<unsigned>(tables / static_cast<float>(parts)) + 1;

@@ -131,7 +131,6 @@ struct key_job {
   std::uint64_t seed;
   int shared_bytes;
   int table_bytes;
-  float tune[4];  // TUNE
   key_plan* plan;
   key_sums<totals> out;
 
@@ -154,7 +153,6 @@ struct key_job {
   binned_tiles<Record> staged;
   filed_groups<totals> filed;
 
-  int part_bytes() const { return table_bytes > 8192 ? table_bytes : shared_bytes; }  // TUNE
   /// No more than the sample needs: the rest is L1 cache, which bounds the loads in flight.
   [[nodiscard]] SLUICE_FN int sample_bytes() const {
     constexpr int slots = key_tuning::sample_slots;

@@ -21,11 +21,6 @@ key_job<Record> make_key_job(const execution& exec, const extent& length, index_
   job.shared_bytes = static_cast<int>(gpu::most_shared_bytes()) - tuning::static_bytes;
   job.table_bytes = is_test ? tuning::table_bytes_in_tests : job.shared_bytes;
   job.spill_slots = is_test ? tuning::spill_slots_in_tests : tuning::spill_slots;
-  job.tune[0] = getenv("T0") ? atof(getenv("T0")) : 0.65F;        // TUNE
-  job.tune[1] = getenv("T1") ? atof(getenv("T1")) : 2.5F;         // TUNE
-  job.tune[2] = getenv("T2") ? atof(getenv("T2")) : 16.F;         // TUNE
-  job.tune[3] = getenv("T3") ? atof(getenv("T3")) : 0.F;          // TUNE
-  if (getenv("T4")) job.table_bytes = atoi(getenv("T4")) * 1024;  // TUNE
   return job;
 }
 

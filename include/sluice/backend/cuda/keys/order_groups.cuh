@@ -91,8 +91,6 @@ __global__ void __launch_bounds__(block_threads)
   const int shift = filed::shift_for(job.length.get());
   int bucket = 0;
   for (index_t at = own; at < starts[filed::buckets]; at += stride) {
-    if (job.tune[3] == 1 && at + stride < job.limit && threadIdx.x % 4 == 0)
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(job.out.totals + at + stride));  // TUNE
     while (at >= starts[bucket + 1]) ++bucket;
     const auto group = job.filed.groups[(index_t{bucket} << shift) + (at - starts[bucket])];
     place(static_cast<std::uint32_t>(group.first), group.totals);

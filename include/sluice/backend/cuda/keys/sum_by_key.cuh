@@ -37,7 +37,7 @@ void sum_by_key(Exec& exec, const Records& read, key_job<Record> job) {
   gpu::launch_key_blocks(exec, job.shared_bytes, fold_few_keys_kernel<Records>, read, job);
   if (!job.may_partition) return gpu::order_by_sort(exec, job);
   gpu::launch_key_blocks(exec, job.shared_bytes, bin_tiles_kernel<Records>, read, job);
-  gpu::launch_key_blocks(exec, job.part_bytes(), fold_parts_kernel<Record>, job);
+  gpu::launch_key_blocks(exec, job.shared_bytes, fold_parts_kernel<Record>, job);
   gpu::order_by_mask(exec, read, job);
 }
 

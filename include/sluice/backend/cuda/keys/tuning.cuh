@@ -2,9 +2,6 @@
 
 #include <sluice/backend/cuda/common/tuning.cuh>
 
-#ifndef PR    // TUNE
-#define PR 2  // TUNE
-#endif        // TUNE
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
 /// One block on each multiprocessor, which takes all of its shared memory.
@@ -36,9 +33,12 @@ struct key_tuning {
   static constexpr std::size_t tile_row_bytes = 128;
   static constexpr int most_tile_rows = 16;
   static constexpr std::size_t part_batch_bytes = 32;
-  static constexpr int most_part_rows = PR;
+  static constexpr int most_part_rows = 2;
   static constexpr int part_probes = 128;
   static constexpr float most_part_load = 0.65F;
+  /// An emptier table takes fewer probes, which pays while a part has this many items of each tile.
+  static constexpr float least_part_load = 0.26F;
+  static constexpr float least_piece_items = 16;
 
   /// From here on a table for look-ups outgrows the L2 cache, and is built in parts.
   static constexpr index_t fewest_keys_for_parts = 1 << 22;

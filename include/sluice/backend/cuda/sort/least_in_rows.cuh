@@ -158,12 +158,11 @@ void least_in_long_rows(execution& exec, const Keys& keys, const tiled_rows& row
   // Many rows are fastest in small blocks, and a few in large ones that all run at once.
   const index_t resident = index_t{most_selecting_threads} * exec.multiprocessors();
   const auto useful = static_cast<unsigned>(min_index(resident / height, rows.tiles() / 2));
-  const unsigned threads =
-      std::clamp(std::max(std::bit_ceil(k), std::bit_floor(useful)),
-                 unsigned{warp_threads} * XENV("XT", 1), unsigned{most_selecting_threads});
+  const unsigned threads = std::clamp(std::max(std::bit_ceil(k), std::bit_floor(useful)),
+                                      unsigned{warp_threads}, unsigned{most_selecting_threads});
   const bool fills_gpu = 2 * height * threads >= resident || exec.treats_inputs_as_long();
   const bool has_minima =
-      !fills_gpu || threads > block_threads || rows.width > longest_row_for_block * XENV("XF", 1);
+      !fills_gpu || threads > block_threads || rows.width > longest_row_for_block;
   if (has_minima || exec.preloading()) {
     gpu::launch(exec, row_minima_kernel<Keys>, cuda::ceil_div(height * rows.spans(), block_warps),
                 block_threads, keys, rows, minima);
@@ -184,7 +183,7 @@ void least_in_rows(Exec& exec, const Flow& keys, const equal_groups& rows, index
   const auto width = static_cast<unsigned>(rows.size);
   if (width <= gpu::widest_tournament && k <= gpu::warp_threads) {
     exec.note_call("row tournament kernel");
-    const index_t warp_rows = min_index(gpu::warp_threads / k, XENV("XR", 4));
+    const index_t warp_rows = min_index(gpu::warp_threads / k, gpu::most_tournament_rows);
     gpu::launch(exec, gpu::least_in_warp_kernel<typename Flow::items_type, Writer>,
                 max_index(cuda::ceil_div(rows.count.bound, gpu::tournament_warps * warp_rows), 1),
                 gpu::tournament_warps * gpu::warp_threads, keys.items, rows.count, width,

@@ -10,6 +10,7 @@
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
 inline constexpr int tournament_warps = 4;
+inline constexpr int most_tournament_rows = 4;  // for one warp
 inline constexpr int widest_tournament = warp_threads * warp_threads;
 
 /// In every lane.
