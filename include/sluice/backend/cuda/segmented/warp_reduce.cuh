@@ -63,7 +63,7 @@ __device__ __forceinline__ typename Reducer::state team_total(const Reducer& fol
 
 /// Adds to `total` those of a batch that are `is_real(i)`, as its first is. They were read at
 /// `first + (i * stride)`.
-template <int Loads, class Items, reducer Reducer, class Offset, std::predicate<int> IsReal>
+template <int Loads, class Items, reducer Reducer, class Offset, std::invocable<int> IsReal>
 __device__ __forceinline__ void fold_loaded(
     const Items& items, const Reducer& fold,
     const slot<item<read_t<typename Items::reader_type>>> (&loaded)[Loads], index_t first,
