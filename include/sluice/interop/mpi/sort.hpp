@@ -75,6 +75,22 @@ struct put_merged {
   }
 };
 
+/// Two neighbouring runs, as `merge_items` reads them.
+template <reader Items>
+struct run_pair_reader {
+  Items items;
+  index_t split;
+
+  SLUICE_DETAIL_MAY_CALL_HOST
+  SLUICE_FN auto operator()(index_t position) const { return items(position); }
+  SLUICE_DETAIL_MAY_CALL_HOST
+  [[nodiscard]] SLUICE_FN read_t<Items> front_value(index_t i) const { return items(i).value; }
+  SLUICE_DETAIL_MAY_CALL_HOST
+  [[nodiscard]] SLUICE_FN read_t<Items> back_value(index_t i) const {
+    return items(split + i).value;
+  }
+};
+
 /// Merges the sorted `runs` of `from`, one for each rank, into `to`. Overwrites `from`.
 template <any_execution Exec, class Part, class Before>
 void merge_pieces(Exec& exec, int ranks, const partition& runs, Part from, Part to,
@@ -87,8 +103,9 @@ void merge_pieces(Exec& exec, int ranks, const partition& runs, Part from, Part 
       const index_t first = start(run);
       const put_merged<Part> put{mpi::skip_items(from, first), mpi::skip_items(to, first)};
       const extent length{start(run + (2 * width)) - first};
-      merge_items(exec, detail::source_flow<true>(put.from.read(), length),
-                  extent{start(run + width) - first}, before, put);
+      const run_pair_reader<decltype(put.from.read())> pair{put.from.read(),
+                                                            start(run + width) - first};
+      merge_items(exec, detail::source_flow<true>(pair, length), extent{pair.split}, before, put);
     }
     std::swap(from, to);
     is_home = !is_home;
