@@ -107,7 +107,7 @@ TEST_F(Tutorial, NoWaiting) {
   EXPECT_EQ(result, 7);
 }
 
-TEST_F(Tutorial, AWholeLoop) {
+TEST_F(Tutorial, RunWhile) {
   auto heat = readings();
   context ctx;
   // [begin whole_loop]

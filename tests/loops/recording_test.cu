@@ -121,7 +121,7 @@ TEST_F(Recording, KeepsItsScratchWhenTheContextOutgrowsIt) {
   EXPECT_TRUE(blocks.live.empty());
 }
 
-TEST_F(Recording, LoopsWhileAScalarIsNotZero) {
+TEST_F(Recording, RunWhileAScalarIsNotZero) {
   context ctx;
   scalar<int> left(7);
   scalar<index_t> total;
@@ -133,7 +133,7 @@ TEST_F(Recording, LoopsWhileAScalarIsNotZero) {
   EXPECT_EQ(total.get(), 28);
 }
 
-TEST_F(Recording, LoopsWhileABufferHasItems) {
+TEST_F(Recording, RunWhileABufferHasItems) {
   context ctx;
   buffer<int> items = test::buffer_of<int>({3, 40, 17});
   scalar<int> rounds;
@@ -149,7 +149,7 @@ TEST_F(Recording, LoopsWhileABufferHasItems) {
   EXPECT_EQ(rounds.get(), 41);
 }
 
-TEST_F(Recording, EachLoopHasItsOwnConditionAndLimit) {
+TEST_F(Recording, EachRunWhileHasItsOwnConditionAndLimit) {
   context ctx;
   scalar<int> rounds;
   auto work = counter(ctx, rounds);
@@ -166,7 +166,7 @@ TEST_F(Recording, EachLoopHasItsOwnConditionAndLimit) {
   EXPECT_EQ(rounds.get(), 32);
 }
 
-TEST_F(Recording, MayBeEmpty) {
+TEST_F(Recording, RunAndRunWhileTakeAnEmptyOne) {
   context ctx;
   const scalar<int> always(1);
   auto nothing = ctx.record([] {});
@@ -175,7 +175,7 @@ TEST_F(Recording, MayBeEmpty) {
   EXPECT_EQ(always.get(ctx), 1);
 }
 
-TEST_F(Recording, AFaultEndsTheLoopAfterItsRound) {
+TEST_F(Recording, AFaultEndsRunWhileAfterItsRound) {
   context ctx;
   buffer<index_t> log(10);
   scalar<int> rounds;
@@ -191,7 +191,7 @@ TEST_F(Recording, AFaultEndsTheLoopAfterItsRound) {
   EXPECT_EQ(log.size(), 6);
 }
 
-TEST_F(Recording, QueuedRunsOutliveItAndItOutlivesItsContext) {
+TEST_F(Recording, AQueuedRunWhileOutlivesItAndItOutlivesItsContext) {
   scalar<int> rounds;
   std::optional<context> ctx(std::in_place);
   std::optional work(counter(*ctx, rounds));

@@ -11,7 +11,7 @@ namespace {
 using namespace sluice;
 using Replay = test::on_device;
 
-TEST_F(Replay, AllocatesNothing) {
+TEST_F(Replay, RunAndRunWhileAllocateNothing) {
   context ctx;
   buffer<int> items = test::buffer_of<int>({9, 30, 2});
   auto work = ctx.record(
@@ -28,7 +28,7 @@ TEST_F(Replay, AllocatesNothing) {
 
 __global__ void add_one(int* value) { ++*value; }
 
-TEST_F(Replay, GatedLoopOfOwnKernelsReturnsBeforeItHasEnded) {
+TEST_F(Replay, GatedRunWhileOfOwnKernelsReturnsBeforeItHasEnded) {
   context ctx;
   scalar<int> rounds;
   auto work = ctx.record([&] { add_one<<<1, 1, 0, ctx.stream()>>>(rounds.data()); });
