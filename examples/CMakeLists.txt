@@ -39,8 +39,9 @@ if(SLUICE_GROUP_RECIPES)
 endif()
 
 # Parsing Sluice is most of a short recipe's compile, so a build of them all does it once.
+# With Sluice in a precompiled header, clang 22 gets a concept wrong that it gets right without.
 set(precompiles OFF)
-if(SLUICE_BUILD_TESTS AND SLUICE_BACKEND STREQUAL "host")
+if(SLUICE_BUILD_TESTS AND SLUICE_BACKEND STREQUAL "host" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(precompiles ON)
   file(CONFIGURE OUTPUT empty.cpp CONTENT "")
   add_library(recipe_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
