@@ -38,7 +38,9 @@ void expect_ranks(const std::vector<T>& values) {
 }
 
 TEST_F(Ranks, NthSmallestFindsAnyPosition) {
-  for (const int n : {0, 1, 4096, 4500, test::light() ? 9000 : 200'000}) {
+  // The sanitizers take minutes over the sort of a few thousand candidates, which is quadratic.
+  for (const int n :
+       test::light() ? std::vector{0, 300, 9000} : std::vector{0, 1, 4096, 4500, 200'000}) {
     for (const int most : {0, 3, 1 << 30}) {
       SCOPED_TRACE(testing::Message() << n << " items up to " << most);
       expect_ranks(test::random_items<float>(n, -most, most));

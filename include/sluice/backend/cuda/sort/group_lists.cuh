@@ -17,7 +17,7 @@ inline constexpr unsigned merged_tile_size = 2048;
 struct alignas(8) group_piece {
   unsigned begin;
   std::uint16_t size;
-  bool is_run;
+  std::uint16_t is_run;  // not a bool, which would leave a byte of padding
 };
 
 /// The results of a long group from column `first` on.

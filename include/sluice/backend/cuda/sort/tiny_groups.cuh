@@ -48,12 +48,7 @@ class tiny_groups {
  private:
   /// Gives the groups consecutive slots, and gives the number of those.
   [[nodiscard]] __device__ __forceinline__ unsigned pack(unsigned begin, unsigned size) const {
-    unsigned end = size;
-#pragma unroll
-    for (int distance = 1; distance < warp_threads; distance *= 2) {
-      const unsigned before = __shfl_up_sync(all_lanes, end, distance);
-      if (lane_id() >= distance) end += before;
-    }
+    const auto end = static_cast<unsigned>(warp_inclusive_sum(static_cast<int>(size)));
     const unsigned first = end - size;
     shared_.groups[lane_id()] = {begin - first, static_cast<std::uint16_t>(first),
                                  static_cast<std::uint16_t>(end)};
