@@ -23,8 +23,8 @@ int threads_launched(detail::direct_launcher& launcher, unsigned blocks, unsigne
   thrust::device_vector<int> total(1);
   int* address = total.data().get();
   void* argument = static_cast<void*>(&address);
-  if (!launcher.launch(reinterpret_cast<const void*>(count_threads), blocks, threads, stream.get(),
-                       &argument)) {
+  if (!launcher.launch(reinterpret_cast<const void*>(count_threads), blocks, threads, 0,
+                       stream.get(), &argument)) {
     return -1;
   }
   return total[0];

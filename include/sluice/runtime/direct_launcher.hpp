@@ -6,14 +6,15 @@
 
 namespace sluice::detail::inline SLUICE_LIB {
 
-/// For one kernel and one thread. Only the CUDA back end defines it.
+/// For one thread. It remembers the last kernel. Only the CUDA back end defines it.
 class direct_launcher {
  public:
   /// False if nothing was launched. The runtime may still succeed, and else it names the cause.
-  [[nodiscard]] bool launch(const void* kernel, unsigned blocks, unsigned threads, stream_t stream,
-                            void** arguments);
+  [[nodiscard]] bool launch(const void* kernel, unsigned blocks, unsigned threads,
+                            unsigned shared_bytes, stream_t stream, void** arguments);
 
  private:
+  const void* kernel_ = nullptr;
   void* function_ = nullptr;
   std::uint64_t cuda_context_ = 0;  // the id of the only one in which function_ holds
 };

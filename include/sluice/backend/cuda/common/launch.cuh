@@ -15,11 +15,29 @@ inline constexpr int most_resident_blocks = 1024 / block_threads;
 inline constexpr int most_resident_blocks = 1536 / block_threads;
 #endif
 
+/// A block's threads, and its dynamic shared memory.
+struct block_size {
+  // NOLINTNEXTLINE(google-explicit-constructor): most kernels have only threads
+  block_size(index_t count, std::size_t bytes = 0)
+      : threads(static_cast<unsigned>(count)), shared_bytes(static_cast<unsigned>(bytes)) {}
+
+  unsigned threads;
+  unsigned shared_bytes;
+};
+
 template <class... Args>
-void launch(execution& exec, void (*kernel)(Args...), index_t blocks, int threads,
-            const std::type_identity_t<Args>&... args) {
+void launch(execution& exec, void (*kernel)(Args...), index_t blocks, block_size block,
+            std::type_identity_t<Args>... args) {
   if (exec.planning()) return;
-  kernel<<<static_cast<unsigned>(blocks), threads, 0, exec.stream()>>>(args...);
+  thread_local direct_launcher launcher;
+  void* arguments[] = {static_cast<void*>(&args)...};
+  if (exec.is_live() && !exec.capturing() &&
+      launcher.launch(reinterpret_cast<const void*>(kernel), static_cast<unsigned>(blocks),
+                      block.threads, block.shared_bytes, exec.stream(), arguments)) {
+    return;
+  }
+  kernel<<<static_cast<unsigned>(blocks), block.threads, block.shared_bytes, exec.stream()>>>(
+      args...);
   execution::check(cudaGetLastError(), "launching a kernel");
 }
 
@@ -33,30 +51,15 @@ inline std::size_t most_shared_bytes() {
   return static_cast<std::size_t>(bytes);
 }
 
-/// With dynamic shared memory, which must be the same for every launch on one device. The limit is
-/// set each time, since it belongs to a device and a reset clears it.
+/// With more than 48 KiB of shared memory, which must be the same for every launch on one device.
+/// The limit is set each time, since it belongs to a device and a reset clears it.
 template <class... Args>
 void launch_with_shared(execution& exec, void (*kernel)(Args...), index_t blocks, int threads,
                         int bytes, const std::type_identity_t<Args>&... args) {
   if (exec.planning()) return;
   execution::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
                    "loading a kernel");
-  kernel<<<static_cast<unsigned>(blocks), threads, bytes, exec.stream()>>>(args...);
-  execution::check(cudaGetLastError(), "launching a kernel");
-}
-
-/// As `launch`, a microsecond sooner.
-template <auto Kernel, class... Args>
-  requires std::same_as<decltype(Kernel), void (*)(Args...)>
-void launch_directly(execution& exec, index_t blocks, int threads, Args... args) {
-  thread_local direct_launcher launcher;
-  void* arguments[] = {static_cast<void*>(&args)...};
-  if (exec.is_live() && !exec.capturing() &&
-      launcher.launch(reinterpret_cast<const void*>(Kernel), static_cast<unsigned>(blocks),
-                      static_cast<unsigned>(threads), exec.stream(), arguments)) {
-    return;
-  }
-  gpu::launch(exec, Kernel, blocks, threads, args...);
+  gpu::launch(exec, kernel, blocks, {threads, static_cast<std::size_t>(bytes)}, args...);
 }
 
 /// A grid of `block_threads` for `wanted` blocks' work: at least one block, and at most `waves`

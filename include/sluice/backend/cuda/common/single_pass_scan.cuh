@@ -244,8 +244,8 @@ void launch_single_pass(execution& exec, const Agent& agent, const extent& lengt
   grid_state* state = tiles > 1 ? grid_state::of(exec, tiles) : nullptr;
   if (exec.planning()) return;
   constexpr auto kernel = single_pass_kernel<Tuning, Agent>;
-  gpu::launch_directly<kernel>(exec, grid_for<kernel>(exec, min_index(tiles, reach), 1),
-                               block_threads, agent, length, chunk, state, unordered);
+  gpu::launch(exec, kernel, grid_for<kernel>(exec, min_index(tiles, reach), 1), block_threads,
+              agent, length, chunk, state, unordered);
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

@@ -111,9 +111,8 @@ void select_small(execution& exec, const Items& items, const extent& length,
   const finish_signal signal =
       to.limits.host_length != nullptr ? exec.promise_signal() : finish_signal{};
   grid_state* const state = tiles > 1 ? grid_state::of(exec, tiles) : nullptr;
-  gpu::launch_directly<small_select_kernel<Tuning, Items, Writer>>(
-      exec, tiles, block_threads,
-      small_select_job<Items, Writer>{items, length, to, state, signal});
+  gpu::launch(exec, small_select_kernel<Tuning, Items, Writer>, tiles, block_threads,
+              small_select_job<Items, Writer>{items, length, to, state, signal});
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu
