@@ -43,11 +43,25 @@ TEST_F(EarlyStop, HeavyInputsAreNotReadToTheEnd) {
   EXPECT_FALSE(kept | on(ctx) | transform(_1 < 0) | all());
   EXPECT_EQ(kept | on(ctx) | first(-1), 5);
   EXPECT_EQ(kept | on(ctx) | take(2) | to<std::vector>(), (std::vector<index_t>{5, 8}));
+  const scalar<int> two(2);
+  EXPECT_EQ(kept | on(ctx) | take(two) | to<std::vector>(), (std::vector<index_t>{5, 8}));
+  EXPECT_EQ(seen[0], 0);
+}
+
+TEST_F(EarlyStop, TakeOfAScalarStopsWithNoWait) {
+  constexpr index_t n = index_t{1} << 22;
+  thrust::device_vector<int> seen(1);
+  const scalar<int> two(2);
+  buffer<index_t> out(2);
+  context ctx;
+  iota(n) | on(ctx) | where(thirds_from{5, n - 1, seen.data().get()}) | take(two) | into(out);
+  EXPECT_EQ(test::download(out.data(), out.size()), (std::vector<index_t>{5, 8}));
   EXPECT_EQ(seen[0], 0);
 }
 
 TEST_F(EarlyStop, FindsTheEarliestMatchesInAnyStripeOrChunk) {
   const index_t n = test::light() ? 40'000 : 40'000'000;
+  const scalar<int> four(4);
   for (const index_t start : {index_t{0}, index_t{1020}, index_t{16'383}, (index_t{1} << 20) - 4,
                               (index_t{1} << 24) - 1, n / 2, n - 4, n}) {
     SCOPED_TRACE(start);
@@ -56,6 +70,7 @@ TEST_F(EarlyStop, FindsTheEarliestMatchesInAnyStripeOrChunk) {
     const auto kept = iota(n) | where(thirds_from{start, -1, nullptr});
     test::expect_value(kept, first(-1), start < n ? start : -1);
     test::expect_items(kept | take(4), expected);
+    test::expect_items(kept | take(four), expected);
   }
 }
 

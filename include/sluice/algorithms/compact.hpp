@@ -90,21 +90,25 @@ inline void require_bound(const execution& exec, index_t& bound, const char* op)
 inline constexpr index_t short_prefix = index_t{1} << 20;
 
 /// Stores the first `limit` survivors through `allocate(room)`, and gives their length. More than
-/// that go to `too_many`, if set. With `MayStop`, they need not be looked at.
+/// that go to `too_many`, if set. With `MayStop`, they need not be looked at, and nor need those
+/// past `*enough`, if set.
 template <bool MayStop, any_execution Exec, filtered_flow Flow, std::invocable<index_t> Allocate>
 extent store_survivors(Exec& exec, const Flow& in, [[maybe_unused]] const char* op, index_t limit,
-                       const error_reporter& too_many, const Allocate& allocate) {
+                       const error_reporter& too_many, const Allocate& allocate,
+                       const index_t* enough = nullptr) {
   auto* length = exec.template temporary<index_t>(1);
   index_t bound = min_index(limit, in.length.bound);
   const auto make_room = [&](index_t items) {
     sink_limits limits = room_for(min_index(bound, items), too_many, length_ref(length));
     limits.may_stop_when_full = MayStop;
+    limits.enough = enough;
     return detail::make_sink(allocate(limits.capacity), limits);
   };
   if constexpr (Exec::synchronizes) {
     if constexpr (MayStop) {
+      if (enough != nullptr) limit = min_index(limit, exec.read_length({unbounded, enough}));
       if (limit <= short_prefix) {
-        store_items(exec, in, make_room(bound));
+        store_items(exec, in, make_room(limit));
         return {bound, length};
       }
     }
@@ -120,14 +124,15 @@ extent store_survivors(Exec& exec, const Flow& in, [[maybe_unused]] const char* 
 /// are computed again when they are read.
 template <bool MayStop = false, any_execution Exec, any_flow Flow>
 auto compact(Exec& exec, const Flow& in, const char* op, index_t limit = unbounded,
-             const error_reporter& too_many = {}) {
+             const error_reporter& too_many = {}, const index_t* enough = nullptr) {
   if constexpr (!Flow::filtered) {
     return in;
   } else {
     position_array kept{};
     const extent length = detail::store_survivors<MayStop>(
         exec, in.map(position_step{}), op, limit, too_many,
-        [&](index_t room) { return kept = position_array::allocate(exec, room, in.length.bound); });
+        [&](index_t room) { return kept = position_array::allocate(exec, room, in.length.bound); },
+        enough);
     return detail::pick_items<false>(in, listed_position<position_array>{kept}, length);
   }
 }

@@ -72,6 +72,8 @@ struct sink_limits {
   int extra_count = 0;
   bool may_stop_when_full = false;  // whether the items past the capacity need not be looked at
 
+  const index_t* enough = nullptr;  // if set, nor need those past this many
+
   /// The position of the first new item.
   [[nodiscard]] SLUICE_FN index_t first() const { return start != nullptr ? *start : 0; }
 

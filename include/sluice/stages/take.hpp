@@ -45,7 +45,7 @@ struct take_value_stage : positional_stage {
   template <any_execution Exec, any_flow Flow>
   auto apply(Exec& exec, const Flow& in) const {
     const extent limit = detail::snapshot_count(exec, count, name);
-    const auto dense = detail::compact_items(exec, in, name);
+    const auto dense = detail::compact<true>(exec, in, name, unbounded, {}, limit.device_value);
     return dense.template with_length<false>(detail::stored_length(
         exec, dense.length.bound, length_by_count<length_up_to>{dense.length, limit}));
   }

@@ -121,9 +121,10 @@ void store_items(Exec& exec, const Flow& in, const sink<Writer>& to) {
 
   const index_t n = in.length.get();
   const bool may_stop = to.limits.may_stop_when_full;
+  const index_t wanted = min_index(to.limits.capacity, extent{unbounded, to.limits.enough}.get());
   index_t total = 0;
   for (index_t first = 0; first < n; first = selection.last) {
-    const index_t enough = may_stop ? to.limits.capacity - to.limits.first() - total : unbounded;
+    const index_t enough = may_stop ? wanted - to.limits.first() - total : unbounded;
     if (enough <= 0) break;
     const index_t kept =
         selection.flag(in.items, first, first + min_index(round, n - first), enough);

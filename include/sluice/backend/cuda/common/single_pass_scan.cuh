@@ -31,7 +31,7 @@ struct position_chunk {
   index_t begin = 0;
   index_t end = unbounded;
   const index_t* count_before = nullptr;
-  index_t enough = 0;
+  extent enough{};
 };
 
 /// What each warp does with its span of up to `most_rows` rows. All lanes call together:
@@ -80,7 +80,8 @@ class single_pass_block {
 
   /// For one thread: cuts the chunk into tiles, and gets the block's first.
   __device__ void plan(index_t length, const position_chunk& chunk) const {
-    const bool is_needed = chunk.count_before == nullptr || *chunk.count_before < chunk.enough;
+    const bool is_needed =
+        chunk.count_before == nullptr || *chunk.count_before < chunk.enough.get();
     const index_t begin = chunk.begin - agent_.alignment_offset();
     const index_t n = is_needed ? min_index(length, chunk.end - agent_.alignment_offset()) : 0;
     const index_t covered = n - begin;

@@ -25,13 +25,13 @@ void select_in_chunks(execution& exec, const Flow& in, sink<Writer> to) {
         exec.treats_inputs_as_long() ? chunk_tuning::first_end_in_tests : chunk_tuning::first_end;
     for (int i = 0; i < chunk_tuning::most_chunks - 1 && 2 * end <= in.length.bound;
          ++i, end *= chunk_tuning::growth) {
-      if (end < to.limits.capacity) continue;
+      if (end < to.limits.capacity && to.limits.enough == nullptr) continue;
       index_t* const count = exec.planning() ? counts : counts + i;
       sink<Writer> part{to.out, room_for(to.limits.capacity, {}, length_ref(count))};
       part.limits.start = to.limits.start;
       chunk.end = end;
       gpu::launch_single_pass(exec, Agent{in.items, part}, in.length, in.unordered, chunk);
-      chunk = {end, unbounded, count, to.limits.capacity};
+      chunk = {end, unbounded, count, {to.limits.capacity, to.limits.enough}};
       to.limits.start = count;
     }
   }
