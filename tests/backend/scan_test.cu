@@ -21,7 +21,7 @@ std::vector<index_t> scan_lengths() {
   for (const index_t edge : {lane_items, round_items, short_tile, 2 * short_tile}) {
     lengths.insert(lengths.end(), {edge - 1, edge, edge + 1});
   }
-  lengths.push_back((40 * short_tile) + 3);
+  lengths.insert(lengths.end(), {32 * short_tile, (32 * short_tile) + 1, (40 * short_tile) + 3});
   if (!test::light()) lengths.insert(lengths.end(), {514 * short_tile, (3100 * short_tile) + 225});
   return lengths;
 }
@@ -37,6 +37,23 @@ TEST_F(Scan, KeepsTheOrderOfItsTermsAtEveryEdge) {
     test::expect_stored(items | inclusive_scan(test::compose_maps{}), expected);
     std::exclusive_scan(maps.begin(), maps.end(), expected.begin(), init, test::compose_maps{});
     test::expect_stored(items | exclusive_scan(init, test::compose_maps{}), expected);
+  }
+}
+
+// Short scans on one context take turns with its words, and each clears those of the one before.
+TEST_F(Scan, FindsNoTotalsOfEarlierScansOfAnyLengthOrType) {
+  const index_t most = (test::light() ? 70 : 500) * short_tile;
+  buffer<int> items(most);
+  int step = 0;
+  for (const index_t n : {most, 2 * short_tile, index_t{5}, most, 33 * short_tile, most}) {
+    SCOPED_TRACE(n);
+    repeat(++step, n) | into(items);
+    ASSERT_EQ(items.size(), n);
+    std::vector<int> expected(n, step);
+    std::inclusive_scan(expected.begin(), expected.end(), expected.begin());
+    test::expect_stored(items | inclusive_scan(_1 + _2), expected);
+    test::expect_stored(items | inclusive_scan(),
+                        std::vector<index_t>(expected.begin(), expected.end()));
   }
 }
 

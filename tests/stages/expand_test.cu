@@ -102,6 +102,14 @@ TEST_F(Expand, CountsMoreChildrenThan32BitsHold) {
                       test::tagged_items<index_t>{{2, (1 << 30) - 2}, {2, (1 << 30) - 1}});
 }
 
+TEST_F(Expand, TakesSingleCountsAround32Bits) {
+  constexpr index_t edge = index_t{1} << 32;
+  const auto counts = test::buffer_of<index_t>({edge - 2, edge - 1, 0, edge, 3 * edge, 1});
+  test::expect_value(counts | expand_counts(), count(), (6 * edge) - 2);
+  test::expect_stored(counts | expand_counts() | drop((2 * edge) - 4) | take(2) | with_indices(),
+                      test::tagged_items<index_t>{{1, edge - 2}, {3, 0}});
+}
+
 TEST_F(Expand, TreatsANegativeCountAsZeroAndAFault) {
   const auto counts = test::buffer_of<int>({1, -4, 2});
   test::expect_fault<size_error>(counts | expand_counts() | with_indices(),

@@ -31,7 +31,7 @@ enum class source_use : std::uint8_t {
 };
 
 /// The bytes at a context's `grid_state`. Kernels leave them fit for the next launch.
-inline constexpr std::size_t grid_state_bytes = 66 * std::size_t{1024};
+inline constexpr std::size_t grid_state_bytes = 194 * std::size_t{1024};
 
 /// The bytes of host memory to which kernels can write a result.
 inline constexpr std::size_t pinned_result_bytes = 256;
@@ -116,6 +116,8 @@ class execution {
   /// The counters through which a kernel's blocks talk: as the last kernel left them, or
   /// `bytes` of zeros.
   [[nodiscard]] void* grid_state(std::size_t bytes);
+  /// Whether that outlasts the call, and so costs no memset.
+  [[nodiscard]] bool keeps_grid_state() const { return ctx_ != nullptr || has_workspace(); }
 
   /// `pinned_result_bytes` that the device can write, and the host can read after a wait.
   [[nodiscard]] void* pinned_result() const { return pinned_result_; }

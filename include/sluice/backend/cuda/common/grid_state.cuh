@@ -10,6 +10,7 @@ namespace sluice::detail::inline SLUICE_ABI::gpu {
 using counter = unsigned long long;  // NOLINT(google-runtime-int): the type of CUDA's atomics
 
 inline constexpr int ring_slots = 8192;
+inline constexpr int scan_total_words = 8192;
 inline constexpr int cache_line_bytes = 128;
 
 struct grid_state {
@@ -24,7 +25,12 @@ struct grid_state {
   alignas(cache_line_bytes) counter earlier_tiles;  // of all chains so far: where the next starts
   alignas(cache_line_bytes) counter ring[ring_lines][line_slots];
 
-  /// For a kernel that uses up to `tiles` slots of the ring.
+  /// Scans take the two halves by turns. Each finds its own all 0, and clears the other.
+  alignas(cache_line_bytes) counter scan_totals[2 * scan_total_words];
+  unsigned scan_words_used[2];
+  unsigned scan_half;
+
+  /// For a kernel that uses up to `tiles` slots of the ring, and nothing after it.
   static grid_state* of(execution& exec, index_t tiles) {
     const auto lines = static_cast<std::size_t>(min_index(tiles, ring_lines));
     return static_cast<grid_state*>(

@@ -14,13 +14,15 @@ struct count_scan_agent {
   using count_type = index_t;
   static constexpr int parities = 2;
   static constexpr int most_rows =
-      items_in<index_t>(Tuning::held_bytes / parities / warp_threads, 64);
+      items_in<std::uint32_t>(Tuning::held_bytes / parities / warp_threads, 64);
   static constexpr int resident_blocks = resident_blocks_for<Tuning, Items>();
+  /// Counts wait in 32 bits, which makes tiles long. This stands for one that waits in `out`.
+  static constexpr std::uint32_t large = UINT32_MAX;
 
   struct warp_storage {
     cub::WarpScan<int>::TempStorage narrow_scan;
     cub::WarpScan<index_t>::TempStorage scan;
-    index_t sums[parities][most_rows * warp_threads];
+    std::uint32_t held[parities][most_rows * warp_threads];
   };
 
   Items counts;
@@ -32,12 +34,13 @@ struct count_scan_agent {
   __device__ __forceinline__ index_t count(warp_storage& memory, const warp_span& span) const {
     constexpr int batch =
         items_in<read_t<typename Items::reader_type>>(Tuning::flag_batch_bytes, most_rows);
-    index_t* const sums = memory.sums[span.parity] + lane_id();
+    std::uint32_t* const held = memory.held[span.parity] + lane_id();
     index_t total = 0;
     gpu::read_span<batch>(
         counts.read, span.first, span.positions, [&](int row, bool is_real, const auto& raw) {
           const index_t own = is_real ? detail::count_or_zero(counts.steps, raw) : 0;
-          if (is_real) sums[row * warp_threads] = own;
+          if (is_real) held[row * warp_threads] = static_cast<std::uint32_t>(min_index(own, large));
+          if (own >= large) out[span.first + (row * warp_threads) + lane_id()] = own;
           total = add_counts{}(total, own);
         });
     return warp_sum(total);
@@ -61,7 +64,10 @@ struct count_scan_agent {
 #pragma unroll 2
     for (int start = 0; start < span.positions; start += warp_threads) {
       const int i = start + lane_id();
-      Sum sum = i < span.positions ? static_cast<Sum>(memory.sums[span.parity][i]) : 0;
+      Sum sum = i < span.positions ? static_cast<Sum>(memory.held[span.parity][i]) : 0;
+      if constexpr (std::is_same_v<Sum, index_t>) {
+        if (sum == large) sum = out[span.first + i];
+      }
       Sum total = 0;
       cub::WarpScan<Sum>(scan).InclusiveScan(sum, sum, add, total);
       if (i < span.positions) out[span.first + i] = add_counts{}(before, sum);

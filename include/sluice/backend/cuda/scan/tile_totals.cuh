@@ -49,22 +49,55 @@ class tile_totals {
     const auto words_for = [](index_t n) { return cuda::ceil_div(n, group_tiles) * group_words; };
     tile_totals made;
     if (tiles == 1) return made;
+    // The memset would be a good part of a short scan's time.
+    if (words_for(tiles) <= scan_total_words && exec.keeps_grid_state()) {
+      made.lender_ = static_cast<grid_state*>(exec.grid_state(sizeof(grid_state)));
+      made.words_ = made.lender_->scan_totals;
+      return made;
+    }
     made.words_ = exec.temporary<counter>(words_for(room));
     exec.zero_bytes(made.words_, static_cast<std::size_t>(words_for(tiles)) * sizeof(counter));
     return made;
   }
 
-  /// Where a value's words are.
+  /// Which half of borrowed words this launch has. A block asks before it publishes.
+  [[nodiscard]] __device__ unsigned half() const {
+    return lender_ != nullptr ? lender_->scan_half : 0;
+  }
+
+  [[nodiscard]] __device__ tile_totals in_half(unsigned half) const {
+    tile_totals moved = *this;
+    moved.words_ += half * scan_total_words;
+    return moved;
+  }
+
+  /// For all threads of the last tile, once the others have published.
+  __device__ void hand_over(unsigned half) const {
+    if (lender_ == nullptr) return;
+    auto* const other = reinterpret_cast<uint4*>(in_half(half ^ 1).words_);
+    const unsigned vectors = lender_->scan_words_used[half ^ 1] / 2;
+#pragma unroll 1
+    for (unsigned i = threadIdx.x; i < vectors; i += block_threads) other[i] = {};
+    if (threadIdx.x != 0) return;
+    lender_->scan_words_used[half] = ((blockIdx.x / group_tiles) + 1) * group_words;
+    lender_->scan_half = half ^ 1;
+  }
+
+  /// Where a value's words are. They move two at a time, which `cuda::atomic_ref` cannot do.
   class mailbox {
    public:
-    __device__ mailbox(counter* first, int stride) : first_(first), stride_(stride) {}
+    __device__ explicit mailbox(counter* first) : address_(__cvta_generic_to_global(first)) {}
 
     /// For one thread.
     __device__ void publish(const T& total) const {
       std::uint32_t parts[words] = {};
       __builtin_memcpy(parts, &total, sizeof(T));
 #pragma unroll(unrolled_for<T>)
-      for (int i = 0; i < words; ++i) word(i).store(published | parts[i], relaxed);
+      for (int i = 0; i < words; i += 2) {
+        asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(word(i)),
+                     "l"(published | parts[i]), "l"(published | parts[i + 1])
+                     : "memory");
+      }
     }
 
     /// Reads the value, and says whether it was there.
@@ -72,38 +105,45 @@ class tile_totals {
       std::uint32_t parts[words];
       counter flags = published;
 #pragma unroll(unrolled_for<T>)
-      for (int i = 0; i < words; ++i) {
-        const counter seen = word(i).load(relaxed);
-        parts[i] = static_cast<std::uint32_t>(seen);
-        flags &= seen;
+      for (int i = 0; i < words; i += 2) {
+        counter even = 0;
+        counter odd = 0;
+        asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                     : "=l"(even), "=l"(odd)
+                     : "l"(word(i))
+                     : "memory");
+        parts[i] = static_cast<std::uint32_t>(even);
+        parts[i + 1] = static_cast<std::uint32_t>(odd);
+        flags &= even & odd;
       }
       __builtin_memcpy(static_cast<void*>(&value.value), parts, sizeof(T));
       return flags != 0;
     }
 
    private:
-    [[nodiscard]] __device__ shared_word<counter> word(int i) const {
-      return shared_word<counter>(first_[i * stride_]);
+    [[nodiscard]] __device__ std::size_t word(int i) const {
+      return address_ + (i * sizeof(counter));
     }
 
-    counter* first_;
-    int stride_;
+    std::size_t address_;
   };
 
-  /// A group's totals are interleaved, so that a warp reads them in few cache lines.
   [[nodiscard]] __device__ mailbox of_tile(unsigned tile) const {
-    return {start_of(tile / group_tiles) + (tile % group_tiles), group_tiles};
+    return mailbox(start_of(tile / group_tiles) + (tile % group_tiles * tile_words));
   }
 
   [[nodiscard]] __device__ mailbox before_group(unsigned group) const {
-    return {start_of(group) + (words * group_tiles), 1};
+    return mailbox(start_of(group) + (group_tiles * tile_words));
   }
 
  private:
-  static constexpr int words = cuda::ceil_div(sizeof(T), sizeof(std::uint32_t));
-  static constexpr int line_words = 128 / sizeof(counter);
+  static constexpr int words = 2 * cuda::ceil_div(sizeof(T), 2 * sizeof(std::uint32_t));
+  /// A write holds up all who poll its sector, so no two values share one.
+  static constexpr int sector_words = 32 / sizeof(counter);
+  static constexpr int line_words = cache_line_bytes / sizeof(counter);
+  static constexpr int tile_words = cuda::ceil_div(words, sector_words) * sector_words;
   static constexpr index_t group_words =
-      (words * group_tiles) + (cuda::ceil_div(words, line_words) * line_words);
+      (group_tiles * tile_words) + (cuda::ceil_div(words, line_words) * line_words);
   static constexpr counter published = counter{1} << 32;
 
   [[nodiscard]] __device__ counter* start_of(unsigned group) const {
@@ -111,6 +151,7 @@ class tile_totals {
   }
 
   counter* words_ = nullptr;
+  grid_state* lender_ = nullptr;  // if the words are its
 };
 
 }  // namespace sluice::detail::inline SLUICE_ABI::gpu

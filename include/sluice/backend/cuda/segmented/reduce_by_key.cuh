@@ -122,8 +122,8 @@ __global__ void __launch_bounds__(block_threads, Job::resident_blocks)
   if (own.count() > 0)
     summary.set({heads, Job::unpack(own.labels()[::max(heads - 1, 0)]), lanes.open()});
   const join_runs<decltype(job.op)> join{job.op};
-  auto before =
-      prefix(prefix_memory, tiles).before_warp(join, summary, {}, left <= warp::tile_items);
+  const prefix earlier_items(prefix_memory, tiles);
+  const auto before = earlier_items.before_warp(join, summary, {}, left <= warp::tile_items);
 
   // The run that a lane's first head ends began before the lane, and perhaps before the warp.
   const index_t runs_before = before.is_set ? before.total.value.heads : 0;
@@ -148,8 +148,7 @@ __global__ void __launch_bounds__(block_threads, Job::resident_blocks)
   }
 
   if (threadIdx.x == block_threads - 1 && left <= warp::tile_items) {
-    before.add(join, summary);
-    const auto& all = before.total.value;
+    const auto all = earlier_items.through_tile(join);
     out.put(all.heads - 1, {all.last_label, detail::convert<Total>(all.open)});
     *count = all.heads;
   }
