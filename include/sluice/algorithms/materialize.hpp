@@ -8,6 +8,7 @@
 #include <sluice/backend/for_each.hpp>
 #include <sluice/backend/select.hpp>
 #include <sluice/flow/demand.hpp>
+#include <sluice/flow/stretch.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -67,6 +68,15 @@ SLUICE_FN bounded_writer<fused_writer<T, Origins, Steps, shifted_writer<Writer>>
     const fused_writer<T, Origins, Steps, sink<Writer>>& out) {
   const index_t first = out.to.limits.first();
   return {{out.origins, out.steps, {out.to.out, first}}, out.to.limits.capacity - first};
+}
+
+template <class T, reader Origins, class Steps, writer Writer>
+SLUICE_FN auto stretch_from(const fused_writer<T, Origins, Steps, shifted_writer<Writer>>& out,
+                            index_t position) {
+  const index_t first = out.to.first;
+  const auto inner = stretch_from(out.to.out, first + position);
+  return stretch<fused_writer<T, Origins, Steps, shifted_writer<decltype(inner.access)>>>{
+      {out.origins, out.steps, {inner.access, first}}, inner.end - first};
 }
 
 /// Stored values, with the origins that `origins` reads.

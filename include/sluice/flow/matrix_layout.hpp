@@ -4,6 +4,7 @@
 #include <array>
 #include <sluice/flow/flow.hpp>
 #include <sluice/flow/sink.hpp>
+#include <sluice/flow/stretch.hpp>
 #include <sluice/functional/coordinates.hpp>
 #include <sluice/runtime/region.hpp>
 
@@ -104,18 +105,26 @@ struct matrix_reader {
   }
 };
 
-template <writer Storage, packing Packing>
+template <writer Storage, std::invocable<index_t> Offset>
 struct matrix_writer {
   using value_type = typename Storage::value_type;
 
   Storage storage;
-  storage_offset<Packing> offset;
+  Offset offset;
 
   template <class Value>
   SLUICE_FN void put(index_t position, const Value& value) const {
     storage.put(offset(position), value);
   }
 };
+
+template <writer Storage, packing Packing>
+SLUICE_FN stretch<matrix_writer<Storage, even_offsets>> stretch_from(
+    const matrix_writer<Storage, storage_offset<Packing>>& out, index_t position) {
+  const fixed_divisor& cols = out.offset.cols;
+  return {{out.storage, {position, out.offset(position), out.offset.at(0, 1)}},
+          (cols.quotient(position) + 1) * cols.value()};
+}
 
 /// A reader or writer of a matrix whose columns may be nearer in memory than its rows.
 template <class Access>
@@ -141,7 +150,8 @@ auto matrix_sink(const Storage& storage, const matrix_layout& layout,
     return detail::make_sink(storage, limits);
   } else {
     return detail::make_sink(
-        matrix_writer<Storage, Packing>{storage, storage_offset<Packing>(layout)}, limits);
+        matrix_writer<Storage, storage_offset<Packing>>{storage, storage_offset<Packing>(layout)},
+        limits);
   }
 }
 

@@ -17,7 +17,8 @@ SLUICE_FN T* address_in(const pointer_writer<T>& out, index_t position) {
 }
 
 template <class T, packing Packing>
-SLUICE_FN T* address_in(const matrix_writer<pointer_writer<T>, Packing>& out, index_t position) {
+SLUICE_FN T* address_in(const matrix_writer<pointer_writer<T>, storage_offset<Packing>>& out,
+                        index_t position) {
   return out.storage.data + out.offset(position);
 }
 

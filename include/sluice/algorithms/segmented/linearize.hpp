@@ -5,6 +5,7 @@
 #include <sluice/algorithms/lengths.hpp>
 #include <sluice/base/search.hpp>
 #include <sluice/flow/grouping.hpp>
+#include <sluice/flow/stretch.hpp>
 #include <sluice/functional/coordinates.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -38,6 +39,14 @@ struct down_the_columns {
     return ((position - (column * rows.value())) * pitch) + column;
   }
 };
+
+template <reader Base>
+SLUICE_FN stretch<picked_reader<Base, even_offsets>> stretch_from(
+    const picked_reader<Base, down_the_columns>& read, index_t position) {
+  const fixed_divisor& rows = read.pick.rows;
+  return {{read.base, {position, read.pick(position), read.pick.pitch}},
+          (rows.quotient(position) + 1) * rows.value()};
+}
 
 /// Takes `size` positions from each of some stretches, which start `pitch` apart from `first` on.
 struct strided_stretches {

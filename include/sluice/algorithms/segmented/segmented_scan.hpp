@@ -65,6 +65,15 @@ struct flagged_reader {
   [[nodiscard]] SLUICE_FN const Members& wrapped() const { return members; }
 };
 
+/// An exclusive scan reads the position before, but not at a head, where a column starts.
+template <reader Members, class Scan>
+SLUICE_FN auto stretch_from(const flagged_reader<Members, Scan, regular_heads>& read,
+                            index_t position) {
+  const auto inner = stretch_from(read.members, position);
+  return stretch<flagged_reader<decltype(inner.access), Scan, regular_heads>>{
+      {inner.access, read.scan, read.is_head}, inner.end};
+}
+
 /// The totals of a flow of `flagged` terms, with the origins of `like`. `groups` are its segments,
 /// if they are known.
 template <any_execution Exec, dense_flow Terms, dense_flow Like, class Op, any_demand Later,

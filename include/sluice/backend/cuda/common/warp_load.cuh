@@ -153,6 +153,21 @@ template <class Reader>
 concept reads_narrow_numbers =
     is_pointer_reader<Reader> && number<read_t<Reader>> && sizeof(read_t<Reader>) <= 2;
 
+__device__ inline bool is_vector_aligned(const void* address) {
+  return reinterpret_cast<std::uintptr_t>(address) % sizeof(uint4) == 0;
+}
+
+template <number T>
+__device__ __forceinline__ T number_in(const uint4& vector, int at) {
+  const unsigned words[] = {vector.x, vector.y, vector.z, vector.w};
+  const std::size_t byte = at * sizeof(T);
+  if constexpr (sizeof(T) == sizeof(std::uint64_t)) {
+    return detail::from_bits<T>((std::uint64_t{words[(byte / 4) + 1]} << 32) | words[byte / 4]);
+  } else {
+    return detail::from_bits<T>(words[byte / 4] >> (8 * (byte % 4)));
+  }
+}
+
 /// Calls `use(item)` for as much of the start of a span as whole rows of vectors cover, and gives
 /// that many positions. A lane gets consecutive items.
 template <number T, std::invocable<item<T>> Use>
@@ -161,7 +176,7 @@ __device__ __forceinline__ int read_vectors(const T* data, index_t first, int co
   constexpr int loads = 2;
   constexpr int vector_items = sizeof(uint4) / sizeof(T);
   constexpr int row_items = vector_items * warp_threads;
-  if (reinterpret_cast<std::uintptr_t>(data + first) % sizeof(uint4) != 0) return 0;
+  if (!is_vector_aligned(data + first)) return 0;
   int done = 0;
 #pragma unroll 1
   for (; done + (loads * row_items) <= count; done += loads * row_items) {
@@ -173,12 +188,10 @@ __device__ __forceinline__ int read_vectors(const T* data, index_t first, int co
     }
 #pragma unroll
     for (int i = 0; i < loads; ++i) {
-      const unsigned words[] = {vectors[i].x, vectors[i].y, vectors[i].z, vectors[i].w};
 #pragma unroll
       for (int at = 0; at < vector_items; ++at) {
-        const std::size_t byte = at * sizeof(T);
         const index_t position = own + (i * row_items) + at;
-        use(item<T>{detail::from_bits<T>(words[byte / 4] >> (8 * (byte % 4))), position, position});
+        use(item<T>{gpu::number_in<T>(vectors[i], at), position, position});
       }
     }
   }

@@ -18,10 +18,6 @@ __device__ __forceinline__ void start_copy(void* to, const void* from, int vecto
   }
 }
 
-__device__ inline bool is_vector_aligned(const void* address) {
-  return reinterpret_cast<std::uintptr_t>(address) % sizeof(uint4) == 0;
-}
-
 /// Starts to bring up to `Rows` rows of items to `to`, which is aligned for vectors.
 template <int Rows, class Items>
 __device__ __forceinline__ void start_staging(const Items& items, index_t first, int count,

@@ -7,6 +7,7 @@
 #include <sluice/backend/common/segment_partials.hpp>
 #include <sluice/backend/cuda/common/launch.cuh>
 #include <sluice/backend/cuda/common/prefetch.cuh>
+#include <sluice/backend/cuda/common/warp_load.cuh>
 #include <sluice/backend/cuda/segmented/warp_reduce.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
@@ -31,6 +32,59 @@ __device__ __forceinline__ typename Reducer::state fold_strided(const Items& ite
   for (; first < end; first += last_loads * stride) {
     gpu::fold_batch<last_loads>(items, fold, first, stride, static_cast<Offset>(end - first),
                                 total);
+  }
+  return total;
+}
+
+template <class Items, class T = read_t<typename Items::reader_type>>
+concept reads_plain_numbers =
+    is_pointer_reader<typename Items::reader_type> && number<T> && sizeof(T) <= 8;
+
+/// Whether every row is a whole number of aligned vectors.
+template <class Items>
+SLUICE_FN bool has_vector_rows([[maybe_unused]] const Items& items, [[maybe_unused]] index_t size) {
+  if constexpr (reads_plain_numbers<Items>) {
+    const auto start = reinterpret_cast<std::uintptr_t>(items.read.data);
+    return (start | (size * sizeof(*items.read.data))) % sizeof(uint4) == 0;
+  } else {
+    return false;
+  }
+}
+
+/// Folds one lane's share of a span of whole vectors. A few lanes then read a cache line of a short
+/// row at once, and on a long one they have more bytes in flight.
+template <reads_plain_numbers Items, reducer Reducer>
+__device__ __forceinline__ typename Reducer::state fold_vectors(const Items& items,
+                                                                const Reducer& fold, interval span,
+                                                                int member, int lanes) {
+  using value = read_t<typename Items::reader_type>;
+  constexpr int width = sizeof(uint4) / sizeof(value);
+  constexpr int batch = batch_loads<Items, segmented_tuning::most_warp_loads>;
+  const int stride = lanes * width;
+  auto total = fold.identity();
+#pragma unroll 1
+  for (index_t first = span.begin + (member * width); first < span.end;
+       first += batch / width * stride) {
+    const auto room = static_cast<int>(min_index(span.end - first, batch * warp_threads));
+    const auto is_real = [&](int i) { return i < width || i / width * stride < room; };
+    const auto position_of = [&](unsigned i) {
+      return first + ((i / width * stride) + (i % width));
+    };
+    uint4 vectors[batch / width] = {};
+#pragma unroll
+    for (int i = 0; i < batch; i += width) {
+      if (is_real(i))
+        vectors[i / width] = *reinterpret_cast<const uint4*>(items.read.data + position_of(i));
+    }
+    slot<item<value>> loaded[batch];
+#pragma unroll
+    for (int i = 0; i < batch; ++i) {
+      loaded[i].fill(item<value>{gpu::number_in<value>(vectors[i / width], i % width),
+                                 position_of(i), position_of(i)});
+    }
+    auto subtotal = fold.identity();
+    gpu::fold_loaded(items, fold, loaded, position_of, is_real, subtotal);
+    total = detail::extend(fold, total, subtotal);
   }
   return total;
 }
@@ -61,7 +115,8 @@ __global__ void __launch_bounds__(block_threads)
       const index_t row = first + (own * block_threads);
       if (row >= count) break;
       auto total = fold.identity();
-      gpu::fold_loaded(items, fold, loaded[own], rows.offset(row), 1, is_real, total);
+      gpu::fold_loaded(
+          items, fold, loaded[own], [&](int i) { return rows.offset(row) + i; }, is_real, total);
       out.put(row, fold.finish(total));
     }
   }
@@ -93,8 +148,14 @@ __global__ void __launch_bounds__(block_threads)
       const index_t begin = rows.offset(row) + (part * part_size);
       span = rows.span(row).clip({begin, begin + part_size});
     }
-    auto total =
-        gpu::fold_strided(items, fold, span.begin + member, lanes, team < teams ? span.end : 0);
+    if (team >= teams) span.end = 0;
+    auto total = [&] {
+      if constexpr (reads_plain_numbers<Items>) {
+        if (gpu::has_vector_rows(items, rows.size))
+          return gpu::fold_vectors(items, fold, span, member, lanes);
+      }
+      return gpu::fold_strided(items, fold, span.begin + member, lanes, span.end);
+    }();
 #pragma unroll 1
     for (int bit = 1; bit < lanes; bit *= 2) {
       total = fold.combine(total, gpu::value_of_lane(total, lane_id() ^ bit));
@@ -137,9 +198,10 @@ void reduce_rows(execution& exec, const Items& items, const equal_groups& rows, 
     }
   }
   // Picking is cheap beside the shuffles of its large states, so there a lane takes more items.
-  constexpr index_t lane_items = picking_reducer<Reducer, typename Items::value_type>
-                                     ? tuning::most_warp_loads
-                                     : tuning::most_loads;
+  const index_t lane_items =
+      picking_reducer<Reducer, typename Items::value_type> || gpu::has_vector_rows(items, rows.size)
+          ? tuning::most_warp_loads
+          : tuning::most_loads;
   const index_t lanes = interval{1, warp_threads}.clamp(cuda::ceil_div(rows.size, lane_items));
   const auto team_bits = static_cast<int>(std::bit_width(static_cast<unsigned>(lanes - 1)));
   constexpr index_t least_part =

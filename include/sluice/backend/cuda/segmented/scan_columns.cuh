@@ -5,10 +5,15 @@
 #include <sluice/backend/cuda/segmented/scan.cuh>
 #include <sluice/backend/cuda/segmented/warp_reduce.cuh>
 #include <sluice/base/convert.hpp>
+#include <sluice/flow/stretch.hpp>
 #include <sluice/runtime/padding.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 namespace gpu {
+
+/// Without it, ptxas saves registers by keeping fewer loads in flight.
+template <class T>
+inline constexpr int band_blocks = number<T> ? 4 : 1;
 
 struct column_bands {
   equal_groups columns;
@@ -56,27 +61,41 @@ __device__ __forceinline__ void scan_serially(const Items& items, const Op& op, 
 }
 
 template <class Items, class Op, class T>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, band_blocks<T>)
     band_totals_kernel(Items items, column_bands work, Op op, flagged<T>* totals, index_t* used) {
   if (blockIdx.x == 0 && threadIdx.x == 0) *used = work.columns.count.get() * work.bands;
   work.for_own([&](index_t number, bool is_first, interval span) {
     running_total<T> sum;
-    gpu::scan_serially(items, op, span, sum, [](index_t /*position*/) {});
+#pragma unroll 1
+    while (span.size() > 0) {
+      const auto in = stretch_from(items, span.begin);
+      const index_t end = min_index(span.end, in.end);
+      gpu::scan_serially(in.access, op, {span.begin, end}, sum, [](index_t /*position*/) {});
+      span.begin = end;
+    }
     ::new (static_cast<void*>(totals + number)) flagged<T>{sum.total.value, is_first};
   });
 }
 
 template <class Items, class Op, class T, writer Writer>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, band_blocks<T>)
     scan_bands_kernel(Items items, column_bands work, Op op, const flagged<T>* carries,
                       Writer given) {
   const auto to = unchecked(given);
   work.for_own([&](index_t number, bool is_first, interval span) {
     running_total<T> sum;
     if (!is_first) sum.add(op, carries[number - 1].value);
-    gpu::scan_serially(items, op, {span.begin, span.clamp(to.room)}, sum, [&](index_t position) {
-      to.out.put(position, detail::convert<typename Writer::value_type>(sum.total.value));
-    });
+    span.end = span.clamp(to.room);
+#pragma unroll 1
+    while (span.size() > 0) {
+      const auto in = stretch_from(items, span.begin);
+      const auto out = stretch_from(to.out, span.begin);
+      const index_t end = min_index(span.end, min_index(in.end, out.end));
+      gpu::scan_serially(in.access, op, {span.begin, end}, sum, [&](index_t position) {
+        out.access.put(position, detail::convert<typename Writer::value_type>(sum.total.value));
+      });
+      span.begin = end;
+    }
   });
 }
 

@@ -30,7 +30,7 @@ struct segmented_tuning {
   static constexpr int longest_for_thread = 4;
   /// Long rows are cut into parts until there is work for this many warps.
   static constexpr index_t row_warps = 32768;
-  static constexpr index_t least_row_part = 1024;
+  static constexpr index_t least_row_part = 2048;
   /// The states of parts are few, so their time is all latency.
   static constexpr index_t least_states_part = 256;
   static constexpr std::size_t states_batch_bytes = 192;
@@ -62,12 +62,13 @@ __device__ __forceinline__ typename Reducer::state team_total(const Reducer& fol
 }
 
 /// Adds to `total` those of a batch that are `is_real(i)`, as its first is. They were read at
-/// `first + (i * stride)`.
-template <int Loads, class Items, reducer Reducer, class Offset, std::invocable<int> IsReal>
+/// `position_of(i)`.
+template <int Loads, class Items, reducer Reducer, std::invocable<int> Position,
+          std::invocable<int> IsReal>
 __device__ __forceinline__ void fold_loaded(
     const Items& items, const Reducer& fold,
-    const slot<item<read_t<typename Items::reader_type>>> (&loaded)[Loads], index_t first,
-    Offset stride, const IsReal& is_real, typename Reducer::state& total) {
+    const slot<item<read_t<typename Items::reader_type>>> (&loaded)[Loads],
+    const Position& position_of, const IsReal& is_real, typename Reducer::state& total) {
   const auto add = [&](const auto& in) {
     total = detail::extend(fold, total, detail::lift_item(fold, in));
   };
@@ -82,7 +83,7 @@ __device__ __forceinline__ void fold_loaded(
       best = next;
       winner = i;
     }
-    best.position = first + (winner * stride);
+    best.position = position_of(winner);
     if constexpr (origin_is_position<Items>) best.origin = best.position;
     add(best);
   } else {
@@ -105,7 +106,9 @@ __device__ __forceinline__ void fold_batch(const Items& items, const Reducer& fo
   for (int i = 0; i < Loads; ++i) {
     if (is_real(i)) loaded[i].fill(items.read(first + (i * stride)));
   }
-  if (is_real(0)) gpu::fold_loaded(items, fold, loaded, first, stride, is_real, total);
+  if (is_real(0))
+    gpu::fold_loaded(
+        items, fold, loaded, [&](int i) { return first + (i * stride); }, is_real, total);
 }
 
 /// The state of the `Loads` items at `first + (i * stride)`.
@@ -117,7 +120,9 @@ __device__ __forceinline__ typename Reducer::state fold_full_batch(const Items& 
 #pragma unroll
   for (int i = 0; i < Loads; ++i) loaded[i].fill(items.read(first + (i * stride)));
   auto total = fold.identity();
-  gpu::fold_loaded(items, fold, loaded, first, stride, [](int /*i*/) { return true; }, total);
+  gpu::fold_loaded(
+      items, fold, loaded, [&](int i) { return first + (i * stride); },
+      [](int /*i*/) { return true; }, total);
   return total;
 }
 
