@@ -42,15 +42,15 @@ TEST_F(TopK, GivesTheLargestFirstAndTiesToTheEarliest) {
   }
 }
 
-// These k give tiles of 1024, 64, 32, 16 and 4 items, and then none.
+// One block selects the first three k. The others give tiles of 16, 8 and 4 items, and then none.
 TEST_F(TopK, SelectsWithEveryWidthOfTile) {
   const index_t n = test::light() ? 20'011 : (1 << 20) + 3;
   expect_top_positions(test::random_items<float>(n, -50'000, 50'000),
-                       {1, n >> 12, n >> 10, n >> 8, n >> 4, n >> 1});
+                       {1, n >> 12, n >> 10, n >> 8, n >> 6, n >> 4, n >> 1});
 }
 
 TEST_F(TopK, FindsWinnersThatShareATileOrLieInTheShortOne) {
-  for (const index_t n : {8191, 8192, 8193}) {
+  for (const index_t n : {16'383, 16'384, 16'385}) {
     std::vector<float> values(n, 3);
     expect_top_positions(values, {1, 100});
     std::iota(values.begin(), values.end(), -4000.0F);
@@ -60,10 +60,37 @@ TEST_F(TopK, FindsWinnersThatShareATileOrLieInTheShortOne) {
   }
 }
 
+TEST_F(TopK, SelectsAroundTheMostThatABlockKeeps) {
+  for (const index_t n : {1023, 1025, 20'011}) {
+    expect_top_positions(test::random_items<float>(n, -500, 500), {2, 1023, 1024, 1025});
+  }
+}
+
+// Around the first length with coarse tiles, and then with wider ones.
+TEST_F(TopK, HeavyInputsDescendThroughCoarseTiles) {
+  for (const index_t n : {1 << 19, (1 << 19) + 1, (1 << 22) + 513}) {
+    std::vector<float> values = test::random_items<float>(n, -50'000, 50'000);
+    expect_top_positions(values, {2, 256, 1024});
+    std::iota(values.begin(), values.end(), 0.0F);
+    expect_top_positions(values, {2, 256, 1024});
+    std::ranges::fill(values, 3.0F);
+    expect_top_positions(values, {2, 256, 1024});
+  }
+}
+
+TEST_F(TopK, FeedsAStageThatReadsItAgain) {
+  auto values = test::random_items<int>(20'011, -5000, 5000);
+  const auto items = test::buffer_of(values);
+  std::ranges::sort(values, std::greater<>{});
+  for (const index_t k : {1, 9, 1025}) {
+    test::expect_items(items | top_k(k) | reverse(), std::vector(values.rend() - k, values.rend()));
+  }
+}
+
 template <class Key>
 void expect_top_of_ties(const std::vector<Key>& values) {
   const auto items = test::buffer_of(values, 50'000);
-  for (const index_t k : {1, 33, 500}) {
+  for (const index_t k : {1, 5, 33, 500}) {
     std::vector<index_t> order(values.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater<>{}, [&](index_t i) { return values[i]; });

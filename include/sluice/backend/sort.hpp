@@ -15,9 +15,9 @@
 //   at each position that of the key which belongs there. After bad offsets, any valid position.
 // tile_minima(exec, flow, shift, out)
 //   The least of each 2^shift items of an unfiltered flow of unsigned integers.
-// least_positions(exec, keys, length, k, positions)
-//   In their own order, the positions of the k > 0 least of up to `longest_selection` unsigned
-//   integers, or of all if there are fewer. Ties go to the earliest.
+// least_of_all(exec, flow, k, positions)
+//   In order, the positions of the k least of under 2^32 such integers, or of all if there are
+//   fewer. Ties go to the earliest. 0 < k <= `most_kept_of_row`.
 #pragma once
 
 #include <sluice/backend/cpu/least_in_rows.hpp>
@@ -25,8 +25,8 @@
 
 #if SLUICE_DETAIL_KERNELS
 #include <sluice/backend/cuda/sort/least_in_rows.cuh>
+#include <sluice/backend/cuda/sort/least_of_all.cuh>
 #include <sluice/backend/cuda/sort/merge_sort.cuh>
-#include <sluice/backend/cuda/sort/radix_select.cuh>
 #include <sluice/backend/cuda/sort/radix_sort.cuh>
 #include <sluice/backend/cuda/sort/short_rows.cuh>
 #include <sluice/backend/cuda/sort/sort_groups.cuh>

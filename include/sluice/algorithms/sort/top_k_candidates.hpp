@@ -13,15 +13,12 @@
 
 namespace sluice::detail::inline SLUICE_ABI {
 
-/// Up to here, one sort of everything is a single launch.
-inline constexpr index_t longest_without_selection = 8192;
-
 /// The base 2 logarithm of the tile, or 0 to sort everything. There are n / tile minima and
 /// k * tile candidates to sort, which is least when the two are equal.
 inline int selection_shift(index_t n, index_t k) {
   int shift = 0;
   while (shift < widest_tile_shift && k <= n >> (2 * (shift + 1))) ++shift;
-  return shift >= 2 && n > longest_without_selection ? shift : 0;
+  return shift >= 2 ? shift : 0;
 }
 
 struct tiles_of {
@@ -60,10 +57,10 @@ struct candidates {
   extent length;
 };
 
-/// `least_positions`, for any number of keys.
+/// In their own order, the positions of as many of the least keys as are `chosen`.
 template <bool Sized, any_execution Exec, std::unsigned_integral Bits>
-void least_positions_by_sorting(Exec& exec, const Bits* keys, const extent& length,
-                                const extent& chosen, std::uint32_t* positions) {
+void least_positions(Exec& exec, const Bits* keys, const extent& length, const extent& chosen,
+                     std::uint32_t* positions) {
   auto* best = exec.template temporary<std::uint32_t>(length.bound);
   detail::sort_by_bits(exec, detail::source_flow<Sized>(pointer_reader<Bits>{keys}, length), best);
   detail::sort_columns<unsigned_order<std::uint32_t>>(
@@ -94,17 +91,32 @@ struct least_key_reducer {
   [[nodiscard]] SLUICE_FN static result finish(const state& least) { return least.position; }
 };
 
-/// Positions of `keys`, in their order, that include those of the `k` least.
+/// Whether one block can find the k least, and put them in order.
+inline bool is_few(index_t k, const extent& length) {
+  return k > 0 && k <= most_kept_of_row && length.bound <= longest_sort;
+}
+
+/// The positions of the `k` least, in order, for a `k` that `is_few`.
+template <any_execution Exec, dense_flow Flow>
+candidate_position least_few(Exec& exec, const Flow& keys, index_t k) {
+  auto* positions = exec.template temporary<std::uint32_t>(k);
+  if (k == 1) {
+    reduce_items(exec, keys, least_key_reducer<typename Flow::value_type>{}, positions);
+  } else {
+    least_of_all(exec, keys, k, positions);
+  }
+  return {positions};
+}
+
+/// Positions of `keys` that include those of the `k` least. Those of equal keys are in order.
 template <any_execution Exec, dense_flow Flow>
 candidates select_candidates(Exec& exec, const Flow& keys, index_t k, const char* op) {
   using bits = typename Flow::value_type;
   const index_t n = keys.length.bound;
   if (k == 0) return {};
-  if (k == 1 && n <= longest_sort) {
-    auto* least = exec.template temporary<std::uint32_t>(1);
-    reduce_items(exec, keys, least_key_reducer<bits>{}, least);
-    return {{least}, detail::limit_length<Flow::sized>(exec, keys.length, k)};
-  }
+  if (is_few(k, keys.length))
+    return {detail::least_few(exec, keys, k),
+            detail::limit_length<Flow::sized>(exec, keys.length, k)};
   const int shift = selection_shift(n, k);
   if (shift == 0) return {{}, keys.length};
 
@@ -115,13 +127,7 @@ candidates select_candidates(Exec& exec, const Flow& keys, index_t k, const char
   // In their own order, so that ties among the candidates go to the earliest.
   const extent chosen = detail::derive_length<Flow::sized>(exec, tiles, length_up_to{k});
   auto* in_order = exec.template temporary<std::uint32_t>(chosen.bound);
-  const bool is_short = tiles.bound <= longest_selection && !exec.treats_inputs_as_long();
-  // Preloading takes both ways, for any length.
-  if (is_short || exec.preloading()) least_positions(exec, minima, tiles, k, in_order);
-  if (!is_short || exec.preloading()) {
-    detail::least_positions_by_sorting<Flow::sized>(exec, minima, is_short ? extent{} : tiles,
-                                                    is_short ? extent{} : chosen, in_order);
-  }
+  detail::least_positions<Flow::sized>(exec, minima, tiles, chosen, in_order);
   const candidate_position at{in_order, shift};
   return {at, detail::stored_length(exec, chosen.bound << shift,
                                     candidate_count{at, chosen, keys.length})};

@@ -52,24 +52,23 @@ class least_entries {
   std::array<entry, std::size_t{2} * most_kept_of_row> entries_;
 };
 
-}  // namespace cpu
-
 template <cpu_execution Exec, dense_flow Flow, writer Writer>
-void least_in_rows(Exec& exec, const Flow& keys, const equal_groups& rows, index_t k,
-                   const Writer& out) {
+void least_in_rows(Exec& exec, const Flow& keys, const extent& height, const extent& row_length,
+                   index_t k, const Writer& out) {
   using bits = typename Flow::value_type;
   using least = cpu::least_entries<bits>;
   exec.note_call("the best tiles of each row on the CPU's threads");
-  const index_t width = rows.size;
-  const index_t tile_items = index_t{1} << row_tile_shift(width, k);
-  const index_t tiles = cuda::ceil_div(width, tile_items);
-  auto* const minima = exec.template temporary<bits>(rows.count.bound * tiles);
+  const index_t tile_items = index_t{1} << row_tile_shift(row_length.bound, k);
+  auto* const minima =
+      exec.template temporary<bits>(height.bound * cuda::ceil_div(row_length.bound, tile_items));
   if (!exec.is_live()) return;
+  const index_t width = row_length.get();
+  const index_t tiles = cuda::ceil_div(width, tile_items);
   const auto columns_of = [&](index_t tile) {
     return interval{tile * tile_items, min_index((tile + 1) * tile_items, width)};
   };
 
-  const pieces of_tiles(rows.count.get() * tiles, cuda::ceil_div(cpu_grain, tile_items));
+  const pieces of_tiles(height.get() * tiles, cuda::ceil_div(cpu_grain, tile_items));
   parallel_for(of_tiles.count(), [&](index_t piece) {
     const auto items = keys.items;
     for (index_t tile = of_tiles.begin(piece); tile < of_tiles.end(piece); ++tile) {
@@ -83,7 +82,7 @@ void least_in_rows(Exec& exec, const Flow& keys, const equal_groups& rows, index
     }
   });
 
-  const pieces of_rows(rows.count.get(), cuda::ceil_div(cpu_grain, tiles + (k * tile_items)));
+  const pieces of_rows(height.get(), cuda::ceil_div(cpu_grain, tiles + (k * tile_items)));
   parallel_for(of_rows.count(), [&](index_t piece) {
     const auto items = keys.items;
     for (index_t row = of_rows.begin(piece); row < of_rows.end(piece); ++row) {
@@ -100,11 +99,24 @@ void least_in_rows(Exec& exec, const Flow& keys, const equal_groups& rows, index
       }
       const auto best = best_keys.finish();
       std::sort(best.begin(), best.end());
-      for (index_t j = 0; j < k; ++j) {
+      for (index_t j = 0; j < std::ssize(best); ++j) {
         out.put((row * k) + j, (row * width) + least::number_of(best[j]));
       }
     }
   });
+}
+
+}  // namespace cpu
+
+template <cpu_execution Exec, dense_flow Flow, writer Writer>
+void least_in_rows(Exec& exec, const Flow& keys, const equal_groups& rows, index_t k,
+                   const Writer& out) {
+  cpu::least_in_rows(exec, keys, rows.count, {rows.size}, k, out);
+}
+
+template <cpu_execution Exec, dense_flow Flow>
+void least_of_all(Exec& exec, const Flow& keys, index_t k, std::uint32_t* positions) {
+  cpu::least_in_rows(exec, keys, {1}, keys.length, k, pointer_writer<std::uint32_t>{positions});
 }
 
 }  // namespace sluice::detail::inline SLUICE_ABI

@@ -180,19 +180,4 @@ void tile_minima(Exec& exec, const Flow& keys, int shift, typename Flow::value_t
   });
 }
 
-template <cpu_execution Exec, std::unsigned_integral Bits>
-void least_positions(Exec& exec, const Bits* keys, const extent& length, index_t k,
-                     std::uint32_t* positions) {
-  exec.note_call("std::nth_element");
-  auto* const all = exec.template temporary<std::uint32_t>(length.bound);
-  if (!exec.is_live()) return;
-  auto* const end = all + length.get();
-  auto* const last = all + min_index(k, length.get());
-  std::iota(all, end, 0);
-  std::nth_element(all, last, end, [&](std::uint32_t a, std::uint32_t b) {
-    return std::pair(keys[a], a) < std::pair(keys[b], b);
-  });
-  std::sort(positions, std::copy(all, last, positions));
-}
-
 }  // namespace sluice::detail::inline SLUICE_ABI
