@@ -24,13 +24,21 @@ struct search_step : step {
     }
   }
 
-  // The number of rounds depends on the size alone, so a warp stays together.
   SLUICE_DETAIL_MAY_CALL_HOST
   template <bool PassesTies, class T>
   [[nodiscard]] SLUICE_FN index_t bound(const T& value) const {
-    index_t low = 0;
-    for (index_t left = table.size(); left > 0; left >>= 1) {
-      const index_t half = left >> 1;
+    const index_t size = table.size();
+    if (size > UINT32_MAX) return bound_among<PassesTies>(size, value);
+    return bound_among<PassesTies>(static_cast<std::uint32_t>(size), value);
+  }
+
+  // The number of rounds depends on the size alone, so a warp stays together.
+  SLUICE_DETAIL_MAY_CALL_HOST
+  template <bool PassesTies, std::integral Index, class T>
+  [[nodiscard]] SLUICE_FN Index bound_among(Index size, const T& value) const {
+    Index low = 0;
+    for (Index left = size; left > 0; left >>= 1) {
+      const Index half = left >> 1;
       if constexpr (PassesTies) {
         if (!before(value, table[low + half])) low += left - half;
       } else {

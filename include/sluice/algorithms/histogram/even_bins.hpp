@@ -98,6 +98,9 @@ struct floating_bins {
   double shrink;  // a power of two that keeps products of the bounds finite
   T first;        // the items that count are [first, last]
   T last;
+  // Halves are stored, since a kernel would hold them in registers if it worked them out.
+  T half_first;
+  double half_lo;
   T scale = 0;
   T start = 0;
   double fine_scale = 0;
@@ -109,7 +112,9 @@ struct floating_bins {
         bins(count),
         shrink(std::max(-low, high) > 0x1p990 ? 0x1p-32 : 1),
         first(rounded_up(low)),
-        last(std::nextafter(rounded_up(high), -limits::infinity())) {
+        last(std::nextafter(rounded_up(high), -limits::infinity())),
+        half_first(first / 2),
+        half_lo(low / 2) {
     const double half_span = (hi / 2) - (lo / 2);
     const double whole = std::ldexp(bins, fraction_bits(bins));
     // In a span that is too narrow for an estimate, every item searches all the edges.
@@ -122,10 +127,10 @@ struct floating_bins {
 
   /// By halves, because `x - first` can overflow.
   [[nodiscard]] SLUICE_FN T estimate(T x) const {
-    return (((x * T{0.5}) - (first * T{0.5})) * scale) + start;
+    return (((x * T{0.5}) - half_first) * scale) + start;
   }
   [[nodiscard]] SLUICE_FN double fine_estimate(T x) const {
-    return ((double{x} / 2) - (lo / 2)) * fine_scale;
+    return ((double{x} / 2) - half_lo) * fine_scale;
   }
 
   /// The least item of bin `i`, or of a later one.

@@ -11,7 +11,7 @@
 namespace sluice::detail::inline SLUICE_ABI::gpu {
 
 template <class R>
-concept reads_numbers = (is_pointer_reader<R> && std::is_arithmetic_v<read_t<R>>) ||
+concept reads_numbers = (is_pointer_reader<R> && number<read_t<R>>) ||
                         (reads_columns<R> && all_arithmetic<read_t<R>> &&
                          sizeof(read_t<R>) <= tuning::largest_transformed_item);
 

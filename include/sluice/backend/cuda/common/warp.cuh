@@ -63,12 +63,18 @@ __device__ __forceinline__ T value_of_lane(const T& own, int lane) {
   return other.value;
 }
 
-/// This warp's element of an array in shared memory. All lanes call. Without the shuffle, ptxas
-/// works the address out afresh inside the innermost loops.
+/// The address in shared memory that `lane` has. All lanes call. Without the shuffle, ptxas works
+/// an address out afresh inside the innermost loops.
+template <class T>
+__device__ __forceinline__ T* held_address(T* shared, int lane) {
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  return static_cast<T*>(__cvta_shared_to_generic(__shfl_sync(all_lanes, address, lane)));
+}
+
+/// This warp's element of an array in shared memory. All lanes call.
 template <class T>
 __device__ __forceinline__ T& own_part(T (&of_warp)[block_warps]) {
-  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(&of_warp[warp_id()]));
-  return *static_cast<T*>(__cvta_shared_to_generic(__shfl_sync(all_lanes, address, 0)));
+  return *gpu::held_address(&of_warp[warp_id()], 0);
 }
 
 /// For slots that are filled under a condition. Left undefined, they would hold their registers

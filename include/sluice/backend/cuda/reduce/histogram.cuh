@@ -15,7 +15,8 @@ struct histogram_tuning : tuning {
   static constexpr std::size_t visit_batch_bytes = 64;
   static constexpr int most_batched = 16;
   static constexpr bool visits_vectors = true;
-  static constexpr int waves = 4;
+  /// Leaves the registers for all that binning needs. One wave clears and adds up fewest counters.
+  static constexpr int resident_blocks = 4;
   /// A block's counters in shared memory. More bins than this are counted in global memory.
   static constexpr int shared_counters = 8192;
 };
@@ -42,7 +43,8 @@ __device__ __forceinline__ void count_in_shared(const Items& numbers, index_t n,
   __syncthreads();
 
   // In bytes, so that a counter's address takes one instruction.
-  auto* own = reinterpret_cast<std::byte*>(shared + (lane_id() & (copies - 1)));
+  auto* own = reinterpret_cast<std::byte*>(
+      gpu::held_address(shared + (lane_id() & (copies - 1)), lane_id()));
   const int bin_bytes = copies * static_cast<int>(sizeof(unsigned));
   gpu::for_each_in_share<histogram_tuning>(numbers, n, rows, [&](const item<std::int32_t>& bin) {
     atomicAdd(reinterpret_cast<unsigned*>(own + (bin.value * bin_bytes)), 1);
@@ -76,7 +78,7 @@ __device__ __forceinline__ void count_in_global(const Items& numbers, index_t n,
 }
 
 template <class Items>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, histogram_tuning::resident_blocks)
     histogram_kernel(Items numbers, extent length, int bins, counter* counts) {
   const index_t n = length.get();
   const int rows = span_rows(n, 1, histogram_tuning::most_visited_rows);
@@ -100,8 +102,7 @@ void count_bins(Exec& exec, const Flow& numbers, std::int32_t bins, index_t* cou
   using tuning = gpu::histogram_tuning;
   constexpr auto kernel = gpu::histogram_kernel<typename Flow::items_type>;
   const index_t n = min_index(numbers.length.bound, gpu::most_counted_items);
-  const index_t blocks =
-      gpu::grid_for<kernel>(exec, cuda::ceil_div(n, tuning::shared_counters), tuning::waves);
+  const index_t blocks = gpu::grid_for<kernel>(exec, cuda::ceil_div(n, tuning::shared_counters), 1);
   gpu::launch(exec, kernel, max_index(blocks, cuda::ceil_div(n, gpu::most_block_items)),
               gpu::block_threads, numbers.items, numbers.length, bins,
               reinterpret_cast<gpu::counter*>(counts));

@@ -93,6 +93,16 @@ __global__ void __launch_bounds__(block_threads)
     const index_t first_stripe = blocks > 1 ? blocks * rows * block_threads : n;
     gpu::fold_until_final(n, first_stripe, blocks > 1 ? &counters->reserved : nullptr, fold_stripe,
                           [&] { return fold.is_final(own); });
+  } else if constexpr (requires { Reducer::counts_items; }) {
+    // A thread's share of a stripe fits in 32 bits, which saves half of the work on a byte.
+    const index_t stripe = (INT32_MAX / rows) * index_t{rows} * block_threads * gridDim.x;
+#pragma unroll 1
+    for (interval left{0, n}; left.size() > 0; left.begin += min_index(stripe, left.size())) {
+      unsigned seen = 0;
+      gpu::fold_share<Tuning>(items, {left.begin, left.begin + min_index(stripe, left.size())},
+                              rows, [&](const auto& /*in*/) { ++seen; });
+      own += seen;
+    }
   } else {
     fold_stripe(0, n);
   }
