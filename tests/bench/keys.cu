@@ -90,6 +90,50 @@ void group_by_row(row& bench, spread kind, int distinct_keys) {
   bench.limit((8.0 * keyed_items) + (12.0 * static_cast<double>(groups)));
 }
 
+/// Beside the same sort, with CUB's maximum of each key. "Other" is the mean of each key.
+void group_max_row(row& bench, int distinct_keys) {
+  const ints keys = keys_of(keyed_items, {spread::random, distinct_keys});
+  const ints values = random_items<int>(keyed_items, 1 << 30);
+  ints sorted_keys(keyed_items);
+  ints sorted_values(keyed_items);
+  ints their_keys(distinct_keys);
+  ints their_maxima(distinct_keys);
+  ints their_count(1);
+  const work order = prepared([&](void* temporary, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(temporary, bytes, raw(keys), raw(sorted_keys),
+                                           raw(values), raw(sorted_values), keyed_items, 0, 32,
+                                           bench.stream());
+  });
+  const work reduce = prepared([&](void* temporary, std::size_t& bytes) {
+    return cub::DeviceReduce::ReduceByKey(temporary, bytes, raw(sorted_keys), raw(their_keys),
+                                          raw(sorted_values), raw(their_maxima), raw(their_count),
+                                          cuda::maximum<>{}, keyed_items, bench.stream());
+  });
+  buffer<int> our_keys(distinct_keys);
+  buffer<int> maxima(distinct_keys);
+  buffer<double> means(distinct_keys);
+  const auto pairs = zip(keys, values) | on(bench.ctx);
+  const work ours = [&] {
+    pairs | group_by(_1, transform(_2) | sluice::max()) | into(zip(our_keys, maxima));
+  };
+  const work theirs = [&] {
+    order();
+    reduce();
+  };
+
+  ours();
+  theirs();
+  const index_t groups = our_keys.size(bench.ctx);
+  thrust::sort_by_key(thrust::device, our_keys.data(), our_keys.data() + groups, maxima.data());
+  bench.require_same(our_keys.data(), groups, raw(their_keys), their_count[0]);
+  bench.require_same(maxima.data(), groups, raw(their_maxima), groups);
+  bench.time("sluice", ours);
+  bench.time("cub", theirs);
+  bench.time("other",
+             [&] { pairs | group_by(_1, transform(_2) | mean()) | into(zip(our_keys, means)); });
+  bench.limit(8.0 * static_cast<double>(keyed_items + groups));
+}
+
 /// "Other" is `distinct`, whose keys the ids must pick.
 void group_ids_row(row& bench, spread kind, int distinct_keys) {
   const ints keys = keys_of(keyed_items, {kind, distinct_keys});
@@ -259,6 +303,9 @@ const bool key_rows = [] {
   add("keys: group_by, 1000000 keys in turn", group_by_row, spread::in_turn, million);
   add("keys: group_by, 1000000 keys in runs", group_by_row, spread::in_runs, million);
   add("keys: group_by, 1000000 multiples of 2048", group_by_row, spread::far_apart, million);
+  for (const int keys : {100, million}) {
+    add("keys: maximum by key, " + std::to_string(keys) + " keys", group_max_row, keys);
+  }
   for (const int keys : {100, million, 1 << 24}) {
     add("keys: group_ids, " + std::to_string(keys) + " keys", group_ids_row, spread::random, keys);
   }

@@ -61,6 +61,62 @@ TEST_F(GroupBy, GivesEachAggregateOfEachKey) {
   });
 }
 
+/// `Value` may be narrow or wide. Floating ones have NaNs, zeros of both signs, and many ties.
+template <class Value>
+void expect_extrema(int n, int keys) {
+  SCOPED_TRACE(testing::Message() << n << " items with up to " << keys << " keys");
+  const auto labels = test::random_items<int>(n, 0, keys - 1);
+  auto values = test::random_items<Value>(n, -2, 2, 7);
+  if constexpr (std::floating_point<Value>) {
+    for (int i = 0; i < n; i += 3) values[i] = i % 2 == 0 ? -values[i] : test::nan;
+  } else {
+    for (int i = 0; i < n; i += 3) values[i] = std::numeric_limits<Value>::max();
+  }
+  const auto is_nan = [](Value x) { return std::isnan(static_cast<double>(x)); };
+  std::vector<index_t> ids(keys, -1);
+  std::vector<cuda::std::tuple<int, index_t, index_t, index_t>> expected;
+  for (int i = 0; i < n; ++i) {
+    if (ids[labels[i]] < 0) {
+      ids[labels[i]] = std::ssize(expected);
+      expected.emplace_back(labels[i], i, i, -1);
+    }
+    auto& [key, least, greatest, negative] = expected[ids[labels[i]]];
+    if (is_nan(values[i])) continue;
+    if (is_nan(values[least]) || values[i] < values[least]) least = i;
+    if (is_nan(values[greatest]) || values[i] > values[greatest]) greatest = i;
+    if (values[i] < 0 && (negative < 0 || values[i] > values[negative])) negative = i;
+  }
+  const thrust::device_vector<int> stored_labels(labels);
+  const thrust::device_vector<Value> stored_values(values);
+  test::expect_stored(zip(stored_labels, stored_values) |
+                          group_by(_1, transform(_2) | argmin(), transform(_2) | argmax(),
+                                   transform(_2) | where(_1 < 0) | argmax(-1)),
+                      expected);
+}
+
+TEST_F(GroupBy, PicksTheEarliestBestOfEachKey) {
+  for (const int keys : {3, 5000}) {
+    expect_extrema<float>(9000, keys);
+    expect_extrema<double>(9000, keys);
+    expect_extrema<std::int64_t>(9000, keys);
+  }
+}
+
+TEST_F(GroupBy, TakesMeansBesideSums) {
+  constexpr unsigned huge = 4'000'000'000;
+  const auto keys = test::buffer_of<int>({7, 2, 7, 7, 2, 7, 9});
+  const auto whole = test::buffer_of<int>({-1, 5, -2, -3, 6, -4, INT32_MIN});
+  const auto wide = test::buffer_of<unsigned>({huge, 1, huge, huge, 2, huge, 0});
+  const auto real = test::buffer_of<float>({0.5F, 0x1p127F, 1, 1.5F, 0x1p127F, 2, test::infinity});
+  using row = cuda::std::tuple<int, double, std::int64_t, double, double>;
+  test::expect_items(
+      zip(keys, whole, wide, real) | group_by(_1, transform(_2) | mean(), transform(_2) | sum(),
+                                              transform(_3) | mean(), transform(_4) | mean()),
+      std::vector<row>{{7, -2.5, -10, huge, 1.25},
+                       {2, 5.5, 11, 1.5, 0x1p127},
+                       {9, INT32_MIN, INT32_MIN, 0, test::infinity}});
+}
+
 /// Keys of two words, which differ only in the second.
 struct wide_key {
   SLUICE_FN std::int64_t operator()(int value) const { return std::int64_t{value} << 32; }

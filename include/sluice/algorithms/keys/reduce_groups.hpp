@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sluice/algorithms/fill.hpp>
+#include <sluice/algorithms/keys/group_winners.hpp>
 #include <sluice/algorithms/materialize_arrays.hpp>
 #include <sluice/algorithms/reduce/branches.hpp>
 #include <sluice/algorithms/segmented/segmented_reduce.hpp>
@@ -112,15 +113,22 @@ class group_reduction {
   group_reduction(Exec& exec, const Groups& groups, const extent& count, const char* op)
       : exec_(&exec), groups_(groups), count_(count), op_(op) {}
 
-  /// The flow of the results.
-  template <any_flow Flow, reducer Reducer>
-  auto operator()(const Flow& terms, const Reducer& fold) {
+  /// The flow of the results. With `MayReread`, the terms' filters run no code of a user's.
+  template <any_flow Flow, reducer Reducer, bool MayReread = false>
+  auto operator()(const Flow& terms, const Reducer& fold,
+                  std::bool_constant<MayReread> /*may_reread*/ = {}) {
+    constexpr std::size_t rank_bytes = rank_bytes_of<Reducer, typename Flow::value_type>();
     if constexpr (reduces_by_group<Exec, Reducer>) {
       auto* states = exec_->template temporary<typename Reducer::state>(count_.bound);
       detail::fill_array(*exec_, states, count_, fold.identity());
       reduce_by_group(*exec_, terms.template with_length<false>(groups_.length), groups_.items,
                       count_, fold, states);
       return detail::source_flow<false>(finished_reader<Reducer>{states, fold}, count_);
+    } else if constexpr (rank_bytes <= (MayReread ? 8 : 4)) {
+      const auto words = winners_of<Reducer, rank_bytes>(terms).items;
+      const winner_reader<std::remove_const_t<decltype(words)>, typename Flow::items_type, Reducer>
+          read{words, terms.items, fold};
+      return detail::source_flow<false>(read, count_);
     } else {
       if (!is_sorted_) sort_positions();
       const regrouped_reader<typename Flow::reader_type> read{terms.items.read, positions_};
@@ -137,8 +145,9 @@ class group_reduction {
   auto operator()(
       const Flow& items,
       const indexed_branches<UsesOrigins, std::index_sequence<Is...>, Branches...>& all) {
-    const auto results_of = [&](const auto& one) {
-      return (*this)(detail::terms_of_branch(items, one), one.fold).items;
+    const auto results_of = [&]<class Branch>(const Branch& one) {
+      constexpr std::bool_constant<!Flow::filtered && !Branch::filters> may_reread;
+      return (*this)(detail::terms_of_branch(items, one), one.fold, may_reread).items;
     };
     using read = results_reader<decltype(results_of(all.template at<Is>()))...>;
     // In braces, so that the plan and the launch ask for their scratch in the same order.
@@ -147,6 +156,26 @@ class group_reduction {
   }
 
  private:
+  template <reducer Reducer, class T>
+  static constexpr std::size_t rank_bytes_of() {
+    if constexpr (ranking_reducer<Reducer, T> && reduces_by_group<Exec, greatest_word>) {
+      return sizeof(Reducer::rank_of(std::declval<const T&>()));
+    } else {
+      return SIZE_MAX;
+    }
+  }
+
+  template <reducer Reducer, std::size_t RankBytes, any_flow Flow>
+  auto winners_of(const Flow& terms) {
+    if constexpr (RankBytes <= 4) {
+      return (*this)(terms, rank_and_position<Reducer>{});
+    } else {
+      auto best = (*this)(terms, rank_alone<Reducer>{}).items;
+      using earliest = position_of_rank<Reducer, decltype(best), typename Groups::items_type>;
+      return (*this)(terms, earliest{{}, best, groups_.items});
+    }
+  }
+
   void sort_positions() {
     using number = std::uint32_t;
     auto* sorted = exec_->template temporary<number>(groups_.length.bound);

@@ -1,7 +1,8 @@
-// Aggregates that are all counts and sums, as the columns that `sum_by_key` takes.
+// Aggregates that are all counts, sums and means, as the columns that `sum_by_key` takes.
 #pragma once
 
 #include <sluice/algorithms/keys/reduce_groups.hpp>
+#include <sluice/algorithms/reduce/moments.hpp>
 #include <sluice/backend/keys.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
@@ -22,6 +23,15 @@ auto term_of(const Reducer& /*fold*/) {
   }
 }
 
+template <class R>
+concept mean_reducer = reducer<R> && R::is_mean;
+
+template <class Value, mean_reducer Reducer>
+auto term_of(const Reducer& /*fold*/) {
+  using whole = std::conditional_t<std::is_unsigned_v<Value>, std::uint32_t, std::int32_t>;
+  return std::conditional_t<floating<Value>, float, whole>{};
+}
+
 template <class Branch>
 using term_t = decltype(detail::term_of<typename Branch::value_type>(
     std::declval<const typename Branch::reducer_type&>()));
@@ -33,12 +43,23 @@ concept summed_branch =
     ((std::integral<Total> && !std::is_same_v<Total, bool> && sizeof(Total) <= 8) ||
      std::is_same_v<Total, double>);
 
+/// A mean of items so narrow that their sum cannot overflow. All share one count, the last sum.
+template <class Branch>
+concept averaged_branch =
+    mean_reducer<typename Branch::reducer_type> && !Branch::filters &&
+    number<typename Branch::value_type> && sizeof(typename Branch::value_type) <= 4;
+
+template <class... Branches>
+inline constexpr bool needs_count = (averaged_branch<Branches> || ...);
+
 /// The number of sums that a reducer is, or more than any back end takes.
 template <reducer Reducer>
 inline constexpr std::size_t sums_in = SIZE_MAX;
 template <bool UsesOrigins, class Indices, class... Branches>
 inline constexpr std::size_t sums_in<indexed_branches<UsesOrigins, Indices, Branches...>> =
-    (summed_branch<Branches> && ...) ? sizeof...(Branches) : SIZE_MAX;
+    ((summed_branch<Branches> || averaged_branch<Branches>) && ...)
+        ? sizeof...(Branches) + (needs_count<Branches...> ? 1 : 0)
+        : SIZE_MAX;
 
 /// From an item to its `key_record`. `Key` gives the packed key.
 template <reader Items, class Key, reducer Reducer>
@@ -47,7 +68,10 @@ struct record_reader;
 template <reader Items, class Key, bool UsesOrigins, std::size_t... Is, class... Branches>
 struct record_reader<Items, Key,
                      indexed_branches<UsesOrigins, std::index_sequence<Is...>, Branches...>> {
-  using record = key_record<step_result_t<Key, read_t<Items>>, term_t<Branches>...>;
+  template <sum_term... Count>
+  using record_with = key_record<step_result_t<Key, read_t<Items>>, term_t<Branches>..., Count...>;
+  using record =
+      std::conditional_t<needs_count<Branches...>, record_with<unit_term>, record_with<>>;
 
   Items items;
   Key key;
@@ -57,37 +81,58 @@ struct record_reader<Items, Key,
   SLUICE_FN item<record> operator()(index_t position) const {
     const auto in = items(position);
     const auto lifted = detail::lift_item(fold, in);
-    return {record(key(in.value), narrow<term_t<Branches>>(cuda::std::get<Is>(lifted))...),
-            position, position};
+    if constexpr (needs_count<Branches...>) {
+      return {record(key(in.value), narrow<Branches>(cuda::std::get<Is>(lifted))..., {}), position,
+              position};
+    } else {
+      return {record(key(in.value), narrow<Branches>(cuda::std::get<Is>(lifted))...), position,
+              position};
+    }
   }
 
-  template <sum_term Term, class Total>
-  SLUICE_FN static Term narrow([[maybe_unused]] Total lifted) {
-    if constexpr (std::is_same_v<Term, unit_term>) {
+  [[nodiscard]] SLUICE_FN const Items& wrapped() const { return items; }
+
+  template <class Branch>
+  SLUICE_FN static term_t<Branch> narrow(
+      [[maybe_unused]] const typename Branch::reducer_type::state& lifted) {
+    if constexpr (std::is_same_v<term_t<Branch>, unit_term>) {
       return {};
+    } else if constexpr (averaged_branch<Branch>) {
+      return static_cast<term_t<Branch>>(lifted.origin);
     } else {
-      return static_cast<Term>(lifted);
+      return static_cast<term_t<Branch>>(lifted);
     }
   }
 };
 
 /// From a group's `wide_totals` to its results.
 template <reducer Reducer>
-struct totals_reader {
-  using state = typename Reducer::state;
-  static constexpr std::size_t sums = sums_in<Reducer>;
+struct totals_reader;
 
-  const wide_totals<sums>* totals;
-  Reducer fold;
+template <bool UsesOrigins, std::size_t... Is, class... Branches>
+struct totals_reader<indexed_branches<UsesOrigins, std::index_sequence<Is...>, Branches...>> {
+  using all = indexed_branches<UsesOrigins, std::index_sequence<Is...>, Branches...>;
 
-  SLUICE_FN item<typename Reducer::result> operator()(index_t group) const {
-    return {fold.finish(state_of(totals[group], std::make_index_sequence<sums>{})), group, group};
+  const wide_totals<sums_in<all>>* totals;
+  all fold;
+
+  SLUICE_FN item<typename all::result> operator()(index_t group) const {
+    const auto& bits = totals[group];
+    return {fold.finish(typename all::state(state_of<Branches>(bits[Is], bits.back())...)), group,
+            group};
   }
 
-  template <std::size_t... Is>
-  SLUICE_FN static state state_of(const wide_totals<sums>& bits,
-                                  std::index_sequence<Is...> /*sums*/) {
-    return state(detail::from_bits<cuda::std::tuple_element_t<Is, state>>(bits[Is])...);
+  template <class Branch, class State = typename Branch::reducer_type::state>
+  SLUICE_FN static State state_of(std::uint64_t bits, [[maybe_unused]] std::uint64_t count) {
+    if constexpr (averaged_branch<Branch>) {
+      using term = term_t<Branch>;
+      using whole = std::conditional_t<std::is_signed_v<term>, std::int64_t, std::uint64_t>;
+      const auto total = detail::from_bits<std::conditional_t<floating<term>, double, whole>>(bits);
+      const auto items = static_cast<double>(count);
+      return {items, static_cast<double>(total) / items};
+    } else {
+      return detail::from_bits<State>(bits);
+    }
   }
 };
 

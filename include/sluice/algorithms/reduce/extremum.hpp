@@ -4,6 +4,7 @@
 #include <cuda/std/optional>
 #include <sluice/algorithms/reduce/reduction.hpp>
 #include <sluice/base/convert.hpp>
+#include <sluice/functional/key_traits.hpp>
 
 namespace sluice::detail::inline SLUICE_ABI {
 
@@ -104,6 +105,16 @@ struct integer_extremum_state {
   }
 };
 
+/// Every pair ties, so the earliest item wins.
+struct no_order {
+  static constexpr direction way = direction::ascending;
+
+  template <class T>
+  SLUICE_FN bool operator()(const T& /*a*/, const T& /*b*/) const {
+    return false;
+  }
+};
+
 /// In place of a fallback: the result is optional.
 struct no_fallback {};
 
@@ -138,6 +149,15 @@ struct extremum_reducer {
   {
     return typename State::order{}(later, earlier);
   }
+  [[nodiscard]] SLUICE_FN static auto rank_of([[maybe_unused]] const T& value)
+    requires std::same_as<typename State::order, no_order> || (number<T> && radix_key<T>)
+  {
+    if constexpr (std::is_same_v<typename State::order, no_order>) {
+      return 0U;
+    } else {
+      return radix_order<T, State::order::way>::sort_bits(value);
+    }
+  }
   [[nodiscard]] SLUICE_FN static state extend(const state& total, const state& later)
     requires requires { later.beats_earlier(total); }
   {
@@ -153,16 +173,6 @@ struct extremum_reducer {
     } else {
       return detail::convert<answer>(fallback);
     }
-  }
-};
-
-/// Every pair ties, so the earliest item wins.
-struct no_order {
-  static constexpr direction way = direction::ascending;
-
-  template <class T>
-  SLUICE_FN bool operator()(const T& /*a*/, const T& /*b*/) const {
-    return false;
   }
 };
 

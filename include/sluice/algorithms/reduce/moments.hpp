@@ -30,6 +30,7 @@ struct moments_reducer {
   using state = moments<Order>;
   using result = double;
   static constexpr bool is_builtin = true;
+  static constexpr bool is_mean = Order == 1;
 
   /// Rounding errors grow with the items since the origin was last moved to the mean.
   static constexpr double longest_run = 1 << 20;

@@ -27,6 +27,10 @@ __device__ __forceinline__ void prefetch([[maybe_unused]] const T* items,
 #endif
 }
 
+__device__ __forceinline__ void prefetch_line(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+}
+
 struct prefetch_columns {
   index_t first;
   index_t count;

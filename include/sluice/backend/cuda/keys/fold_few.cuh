@@ -2,6 +2,7 @@
 // global one. An item that finds no room in the first goes straight to the second.
 #pragma once
 
+#include <sluice/backend/cuda/common/prefetch.cuh>
 #include <sluice/backend/cuda/keys/job.cuh>
 
 namespace sluice::detail::inline SLUICE_ABI::gpu {
@@ -46,6 +47,8 @@ class few_keys_block {
 #pragma unroll
       for (int row = 0; row < rows; ++row) own[row] = next[row];
       load(first + stride, next);
+      // The blocks load in step, so memory would idle between their batches.
+      if (threadIdx.x == 0) gpu::prefetch_ahead(read_, first + (3 * stride / 2), batch_items, n_);
       const unsigned missed = n_ - first >= batch_items ? add_known(own) : real_rows(n_ - first);
       if (__syncthreads_or(missed != 0) != 0 && __syncthreads_and(add_new(missed, first)) == 0)
         return false;
@@ -54,11 +57,13 @@ class few_keys_block {
   }
 
  private:
-  /// With as many copies of the totals as leave it at most a quarter full.
+  /// With as many copies of the totals as leave it at most a quarter full, and an eighth once
+  /// each lane has its own. One bucket that overflows slows nearly every warp.
   __device__ __forceinline__ static table table_for(const key_job<record>& job) {
     const float wanted = fmaxf(4 * job.plan->keys, 64);
     int copies = record::sums != 0 ? key_tuning::most_copies : 1;
-    while (copies > 1 && static_cast<float>(table::slots_in(job.table_bytes, copies)) < wanted)
+    while (copies > 1 && static_cast<float>(table::slots_in(job.table_bytes, copies)) <
+                             (copies > warp_threads ? 2 * wanted : wanted))
       copies /= 2;
     return {key_memory(), table::slots_in(job.table_bytes, copies), copies, job.seed};
   }

@@ -5,6 +5,7 @@
 #include <cub/block/block_scan.cuh>
 #include <cuda/std/bit>
 #include <sluice/backend/cuda/common/for_each.cuh>
+#include <sluice/backend/cuda/common/prefetch.cuh>
 #include <sluice/backend/cuda/keys/job.cuh>
 #include <sluice/backend/cuda/scan/count_scan.cuh>
 #include <sluice/backend/cuda/sort/radix_sort.cuh>
@@ -92,6 +93,9 @@ __global__ void __launch_bounds__(block_threads)
   int bucket = 0;
   for (index_t at = own; at < starts[filed::buckets]; at += stride) {
     while (at >= starts[bucket + 1]) ++bucket;
+    // The next round fills about this stretch in any order. A write that misses the cache is slow.
+    if (threadIdx.x % 4 == 0 && at + stride < job.limit)
+      gpu::prefetch_line(job.out.totals + at + stride);
     const auto group = job.filed.groups[(index_t{bucket} << shift) + (at - starts[bucket])];
     place(static_cast<std::uint32_t>(group.first), group.totals);
   }

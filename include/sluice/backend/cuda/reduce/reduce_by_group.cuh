@@ -1,7 +1,8 @@
-// Sums of groups that come in any order. The groups are numbered as they first appear, so the busy
-// ones tend to have low numbers. A block adds those up in shared memory, and the others in global.
+// Sums or maxima of groups that come in any order. Groups are numbered as they first appear, so the
+// busy ones tend to have low numbers. A block folds those in shared memory, the others in global.
 #pragma once
 
+#include <cuda/functional>
 #include <sluice/backend/common/reduce_by_group.hpp>
 #include <sluice/backend/cuda/reduce/combine.cuh>
 
@@ -9,12 +10,32 @@ namespace sluice::detail::inline SLUICE_ABI {
 
 namespace gpu {
 
-template <class Items, reader GroupOf, sum_reducer Reducer>
+/// Its states are 64-bit words that start at zero, and `combine` takes the greater.
+template <class R>
+concept word_maximum = reducer<R> && R::is_word_maximum;
+
+template <class R>
+concept atomic_reducer =
+    word_maximum<R> || (sum_reducer<R> && std::is_arithmetic_v<typename R::state> &&
+                        (sizeof(typename R::state) == 4 || sizeof(typename R::state) == 8));
+
+template <atomic_reducer Reducer>
+__device__ __forceinline__ void fold_globally(typename Reducer::state* total,
+                                              typename Reducer::state term) {
+  if constexpr (word_maximum<Reducer>) {
+    if (term != 0) atomicMax(reinterpret_cast<counter*>(total), term);
+  } else {
+    detail::atomic_add(total, term);
+  }
+}
+
+template <class Items, reader GroupOf, atomic_reducer Reducer>
 __global__ void __launch_bounds__(block_threads)
-    group_sum_kernel(Items items, extent length, GroupOf group_of, extent groups, Reducer fold,
-                     typename Reducer::state* states) {
+    group_fold_kernel(Items items, extent length, GroupOf group_of, extent groups, Reducer fold,
+                      typename Reducer::state* states) {
   using total = typename Reducer::state;
   using word = word_t<sizeof(total)>;
+  using op = std::conditional_t<word_maximum<Reducer>, cuda::maximum<>, default_plus>;
   constexpr int cells = 32 * 1024 / sizeof(total);
   __shared__ word partials[cells];
   const index_t n = length.get();
@@ -34,9 +55,9 @@ __global__ void __launch_bounds__(block_threads)
     const index_t group = group_of(in.position).value;
     const total term = detail::lift_item(fold, in);
     if (group < held) {
-      gpu::combine_in_shared(own + (group * copies), term, default_plus{});
+      gpu::combine_in_shared(own + (group * copies), term, op{});
     } else {
-      detail::atomic_add(states + group, term);
+      gpu::fold_globally<Reducer>(states + group, term);
     }
   });
   __syncthreads();
@@ -44,25 +65,24 @@ __global__ void __launch_bounds__(block_threads)
   for (int group = static_cast<int>(threadIdx.x); group < held; group += block_threads) {
     total sum = 0;
     for (int i = 0; i < copies; ++i) {
-      sum += detail::from_bits<total>(partials[(group * copies) + ((group + i) & (copies - 1))]);
+      const word copy = partials[(group * copies) + ((group + i) & (copies - 1))];
+      sum = fold.combine(sum, detail::from_bits<total>(copy));
     }
-    if (sum != 0) detail::atomic_add(states + group, sum);
+    if (sum != 0) gpu::fold_globally<Reducer>(states + group, sum);
   }
 }
 
 }  // namespace gpu
 
-template <gpu_execution Exec, sum_reducer Reducer>
-inline constexpr bool reduces_by_group<Exec, Reducer> =
-    std::is_arithmetic_v<typename Reducer::state> &&
-    (sizeof(typename Reducer::state) == 4 || sizeof(typename Reducer::state) == 8);
+template <gpu_execution Exec, gpu::atomic_reducer Reducer>
+inline constexpr bool reduces_by_group<Exec, Reducer> = true;
 
-template <gpu_execution Exec, any_flow Flow, reader GroupOf, sum_reducer Reducer>
+template <gpu_execution Exec, any_flow Flow, reader GroupOf, gpu::atomic_reducer Reducer>
 void reduce_by_group(Exec& exec, const Flow& in, const GroupOf& group_of, const extent& groups,
                      const Reducer& fold, typename Reducer::state* states) {
-  exec.note_call("kernel that sums each group");
+  exec.note_call("kernel that reduces each group by atomics");
   if (exec.planning()) return;
-  constexpr auto kernel = gpu::group_sum_kernel<typename Flow::items_type, GroupOf, Reducer>;
+  constexpr auto kernel = gpu::group_fold_kernel<typename Flow::items_type, GroupOf, Reducer>;
   const index_t blocks =
       gpu::grid_for<kernel>(exec, cuda::ceil_div(in.length.bound, gpu::block_threads), 1);
   gpu::launch(exec, kernel, blocks, gpu::block_threads, in.items, in.length, group_of, groups, fold,
