@@ -81,6 +81,9 @@ TEST_F(Recording, AThousandRunsMatchDirectOnes) {
   context other;
   workload recorded;
   workload direct;
+  // The tuples have padding, which initcheck would report when they are downloaded.
+  for (workload* each : {&recorded, &direct})
+    test::poison(each->groups.data(), each->groups.capacity());
   auto work = ctx.record([&] { recorded.launch(ctx); });
   std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed): repeatable on purpose
   std::vector<int> items(workload::n);
